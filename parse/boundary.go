@@ -7,6 +7,12 @@ import (
 
 // lineStart is the start of the line that holds the offset.
 func (p *Parser) lineStart(offset int) int {
+	if len(p.ends) > 0 {
+		if i := p.lineIndex(offset); i > 0 {
+			return int(p.ends[i-1])
+		}
+		return 0
+	}
 	const ones, tops, newlines = 0x0101010101010101, 0x8080808080808080, 0x0a0a0a0a0a0a0a0a
 	for ; offset >= 8; offset -= 8 {
 		s := p.data[offset-8 : offset]

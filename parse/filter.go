@@ -31,7 +31,7 @@ type Filter struct {
 	IgnoreIDs bool
 
 	shaper
-	scanner                                *scan.Scanner
+	scanner                                *scan.LineScanner
 	literals, troubleAt, opaques, piecesAt int32 // where each kind of marker starts or ends in the scanner's list
 	hits, again                            []scan.Hit
 	found                                  []int32
@@ -85,7 +85,7 @@ func jointAfter(lead string) string {
 // NewFilter returns a filter for literals that Anchors gave. Letter case is ignored.
 func NewFilter(options Options, literals []string) *Filter {
 	f := &Filter{Parser: NewParser(options), shaper: shaper{seed: maphash.MakeSeed()}}
-	f.scanner = scan.New(f.withMarkers(literals))
+	f.scanner = scan.NewLineScanner(f.withMarkers(literals))
 	return f
 }
 
@@ -104,7 +104,8 @@ func (f *Filter) withMarkers(literals []string) []string {
 func (f *Filter) Select(block Block, visit func(e *Event, literals []int32)) {
 	f.open(block)
 	f.setOrigin(&block.Origin)
-	f.hits = f.scanner.AppendHits(f.hits[:0], f.data)
+	f.hits = f.scanner.AppendLineHits(f.hits[:0], f.data)
+	f.ends = f.scanner.LineEnds()
 	if f.shape = 0; f.hasPieces() {
 		for at := 0; at < len(f.data); {
 			at = f.frameNext(at)

@@ -17,6 +17,9 @@ type Parser struct {
 	block  Block
 	data   string
 	pieces bool // the block may hold split lines
+	// ends has the offset past each newline, if the scan found them, and near is the index of the line last asked for.
+	ends []int32
+	near int
 
 	scratch scratch
 	record  record
@@ -42,7 +45,7 @@ func NewParser(options Options) *Parser {
 func (p *Parser) open(block Block) {
 	p.block, p.data, p.pieces = block, view(block.Data), false
 	p.scratch, p.taken = p.scratch[:0], p.taken[:0]
-	p.countedTo, p.counted, p.datedTo, p.dated = 0, 0, 0, 0
+	p.ends, p.near, p.countedTo, p.counted, p.datedTo, p.dated = nil, 0, 0, 0, 0, 0
 }
 
 // Each parses every record of the block, in order. The event holds until visit returns.
@@ -83,7 +86,23 @@ func (p *Parser) frameNext(at int) int {
 	return at
 }
 
+// lineIndex counts the ends at or before an offset.
+func (p *Parser) lineIndex(offset int) int {
+	i, ends := p.near, p.ends
+	for i < len(ends) && int(ends[i]) <= offset {
+		i++
+	}
+	for i > 0 && int(ends[i-1]) > offset {
+		i--
+	}
+	p.near = i
+	return i
+}
+
 func (p *Parser) lineNumber(offset int) int64 {
+	if len(p.ends) > 0 {
+		return p.block.FirstLine + int64(p.lineIndex(offset))
+	}
 	if offset >= p.countedTo {
 		p.counted += int64(strings.Count(p.data[p.countedTo:offset], "\n"))
 	} else {

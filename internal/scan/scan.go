@@ -28,7 +28,7 @@ const (
 
 // Hit is one occurrence of a literal.
 type Hit struct {
-	At      int32 // an offset somewhere inside the occurrence
+	At      int32 // where it starts
 	Literal int32
 }
 
@@ -75,7 +75,7 @@ func (s *Scanner) AppendHits(hits []Hit, text string) []Hit {
 	n := copy(tail[:], text[whole:])
 	hits = s.verify(hits, text, whole, s.filter(view(tail[:]), (n+chunkSize-1)/chunkSize))
 
-	// The probes of one chunk are not verified in order.
+	// The probes of one chunk are not verified in order, and each is somewhere inside its literal.
 	for i := first + 1; i < len(hits); i++ {
 		for j := i; j > first && hits[j].At < hits[j-1].At; j-- {
 			hits[j], hits[j-1] = hits[j-1], hits[j]
@@ -148,7 +148,7 @@ func (s *Scanner) verifyProbe(hits []Hit, text string, at int) []Hit {
 			continue
 		}
 		if start := at - int(g.offset); start >= 0 && HasPrefixFold(text[start:], s.literals[g.literal]) {
-			hits = append(hits, Hit{int32(max(at, start)), g.literal})
+			hits = append(hits, Hit{int32(start), g.literal})
 		} else {
 			s.noteMiss(text, at)
 		}

@@ -2,8 +2,12 @@
 
 package scan
 
-const haveVector = false
+const haveVector, haveOutlines = false, false
 
 func (s *Scanner) filterVector(string, int) int { panic("scan: no vector filter on this processor") }
 
 func findEndsVector(string, int, int, int, byte, byte) int { return -1 }
+
+func appendLineEnds(ends []int32, _ string) []int32 { return ends }
+
+func sumLines([]uint64, string, []int32, *[8]uint64) {}
