@@ -1,6 +1,10 @@
 package ingest
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/allocwatch/allocwatch/internal/scan"
+)
 
 // TaskLog reads the allocation, task and stream from the path of a task's log file,
 // such as alloc/<id>/alloc/logs/<task>.stderr.0. The allocation is empty if the path has none.
@@ -27,15 +31,4 @@ func TaskLog(path string) (alloc, task, stream string, ok bool) {
 }
 
 // IsUUID reports whether s is an ID as Nomad writes them: 8-4-4-4-12 lower-case hexadecimal digits.
-func IsUUID(s string) bool {
-	if len(s) != 36 || s[8] != '-' || s[13] != '-' || s[18] != '-' || s[23] != '-' {
-		return false
-	}
-	digits := 0
-	for i := range len(s) {
-		if s[i]-'0' < 10 || s[i]-'a' < 6 {
-			digits++
-		}
-	}
-	return digits == 32
-}
+func IsUUID(s string) bool { return scan.IsID(s) }

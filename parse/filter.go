@@ -26,9 +26,8 @@ const (
 // show trouble, or give context. Each goroutine needs its own.
 type Filter struct {
 	*Parser
-	// Memo may be nil. IgnoreIDs lets one shape stand for records about different allocations.
-	Memo      Memo
-	IgnoreIDs bool
+	// Memo may be nil.
+	Memo Memo
 
 	shaper
 	scanner                                *scan.LineScanner
@@ -155,7 +154,7 @@ func (f *Filter) isRecalled(e *Event, body string) bool {
 	}
 	f.plain = ""
 	shape := f.shapeOf(e, body)
-	return f.Memo.Recall(shape, e, f.alloc)
+	return f.Memo.Recall(shape, e, f.ids)
 }
 
 // dropIdleHits drops the hits of a line, if they are all markers that its level makes harmless.

@@ -60,8 +60,8 @@ func (f *Filter) skipPlain(start, hit int) (end int, done bool) {
 	e := &f.event
 	e.Raw, e.Line, e.Time, e.Cut, e.offset = trimRight(s), f.lineNumber(start), at.wall, false, start
 	f.record.end, f.plain = end, e.Raw
-	f.shape = f.hashBody(^f.origin, e.Raw[bracket:], " "+allocKey+"=", f.anyAlloc)
-	return end, f.Memo.Recall(f.shape, e, f.alloc)
+	f.shape = f.hashBody(^f.origin, e.Raw[bracket:], f.anyIDs)
+	return end, f.Memo.Recall(f.shape, e, f.ids)
 }
 
 // startsJournalRecord spots, without reading it, a journal entry in which the record's own process logs a plain line.

@@ -2,8 +2,8 @@ package parse
 
 import (
 	"hash/maphash"
+	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/allocwatch/allocwatch/ingest"
 	"github.com/allocwatch/allocwatch/internal/scan"
@@ -12,26 +12,30 @@ import (
 const (
 	allocKey = "alloc_id"
 	odd      = 0x9e3779b97f4a7c15
+	// MaxIDs is how many different UUIDs a shape leaves out.
+	MaxIDs = 6
 )
 
-// Agents say the same things over and over, about one allocation after another. Two records have one shape if their
-// events differ only in Raw, Line, Time and the ID in an alloc_id field. So what was learned of one holds for the other.
+// Agents say the same things over and over, about one allocation or evaluation after another. Two records have one shape if
+// their events differ only in Raw, Line, Time and their UUIDs. So what was learned of one may hold for the other.
 
 // A Memo is asked about each record before the costly part of parsing it.
 type Memo interface {
-	// Recall is given an event that has only its Raw, Line, Time and Cut, and the ID that the shape leaves out, or "".
+	// Recall is given an event that has only its Raw, Line, Time and Cut, and the IDs that the shape leaves out.
 	// If it returns true, the record is not visited.
-	Recall(shape uint64, e *Event, alloc string) bool
+	Recall(shape uint64, e *Event, ids []string) bool
 }
 
 type shaper struct {
-	seed     maphash.Seed
-	origin   uint64
-	key      []byte
-	anyAlloc bool // whether the block's shapes can leave out an ID
-	// Of the last record: its shape, the ID that this left out, and its line if it was a plain one.
-	shape        uint64
-	alloc, plain string
+	seed   maphash.Seed
+	origin uint64
+	key    []byte
+	anyIDs bool // whether the block's shapes can leave out IDs
+	// Of the last record: its shape, the IDs that this left out, in how many places, and its line if it was a plain one.
+	shape  uint64
+	ids    []string
+	places int
+	plain  string
 }
 
 func (s *shaper) hash(parts ...string) uint64 {
@@ -45,7 +49,7 @@ func (s *shaper) hash(parts ...string) uint64 {
 
 func (f *Filter) setOrigin(o *ingest.Origin) {
 	// An allocation's own output is told from other records by its ID.
-	f.origin, f.anyAlloc = f.hash(o.Host, o.Cluster, o.Unit, o.Alloc, o.Task, o.Stream), f.IgnoreIDs && o.Alloc == ""
+	f.origin, f.anyIDs = f.hash(o.Host, o.Cluster, o.Unit, o.Alloc, o.Task, o.Stream), o.Alloc == ""
 }
 
 func (f *Filter) shapeOf(e *Event, body string) uint64 {
@@ -57,34 +61,48 @@ func (f *Filter) shapeOf(e *Event, body string) uint64 {
 	if env.kind != "" {
 		shape = shape*odd + f.hash(env.kind, env.host, env.unit, env.container, env.file, env.alloc, env.task, env.job, env.stream, env.cluster, env.level)
 	}
-	lead := " " + allocKey + "="
 	if e.Format == formatJSON {
-		lead = `"` + allocKey + `":"`
 		if before, rest, dated := strings.Cut(body, `"@timestamp":"`); dated && !strings.Contains(before[1:], "{") {
 			_, n := readTime(rest)
 			shape, body = shape*odd+maphash.String(f.seed, before), rest[n:]
 		}
 	}
-	return f.hashBody(shape, body, lead, f.anyAlloc && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen)
+	return f.hashBody(shape, body, f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen)
 }
 
-func (s *shaper) hashBody(shape uint64, body, lead string, anyAlloc bool) uint64 {
-	s.alloc = ""
-	if at := scan.IndexFold(body, lead) + len(lead); anyAlloc && at >= len(lead) && at+uuidLen <= len(body) && ingest.IsUUID(body[at:at+uuidLen]) {
-		shape, s.alloc, body = shape*odd+maphash.String(s.seed, body[:at]), body[at:at+uuidLen], body[at+uuidLen:]
+func (s *shaper) hashBody(shape uint64, body string, anyIDs bool) uint64 {
+	s.ids, s.places = s.ids[:0], 0
+	from := 0
+	for anyIDs && len(s.ids) < MaxIDs {
+		at := scan.IndexID(body, from)
+		if at < 0 {
+			break
+		}
+		id := body[at : at+uuidLen]
+		which := slices.Index(s.ids, id)
+		if which < 0 {
+			which, s.ids = len(s.ids), append(s.ids, id)
+		}
+		shape, from = shape*odd+maphash.String(s.seed, body[from:at])+uint64(which), at+uuidLen
+		s.places++
 	}
-	return shape*odd + maphash.String(s.seed, body)
+	return shape*odd + maphash.String(s.seed, body[from:])
 }
 
 // HasShape reports whether the event that is being visited can stand for others of the shape that the Memo was asked about.
 func (f *Filter) HasShape(e *Event) bool {
-	if f.plain != "" && f.plain != e.Raw {
-		return false // it had codes to remove
+	return f.plain == "" || f.plain == e.Raw // or it had codes to remove
+}
+
+// OwnsIDs reports whether the IDs that its shape left out are in the event from those places alone.
+func (f *Filter) OwnsIDs(e *Event) bool {
+	env, places := &f.record.head.env, 0
+	around := f.join(e.Host, e.Cluster, e.Unit, env.task, env.job, f.block.Origin.Task)
+	for _, id := range f.ids {
+		if strings.Contains(around, id) {
+			return false
+		}
+		places += strings.Count(e.Raw, id)
 	}
-	if f.alloc == "" {
-		return true
-	}
-	// What looked like the field may have been inside another.
-	same := func(s string) bool { return len(s) == uuidLen && unsafe.StringData(s) == unsafe.StringData(f.alloc) }
-	return same(e.Alloc) && same(e.Field(allocKey))
+	return places == f.places
 }

@@ -63,7 +63,6 @@ func compile(rules []*Rule, defines map[string]define, disabled map[string]bool)
 			c.compileRule(r)
 		}
 	}
-	c.readsIDs = c.Compiler.ReadsIDs
 	c.selection = selectBy(c.conditions, nil)
 	return c.Library
 }

@@ -13,7 +13,6 @@ type Library struct {
 
 	conditions []*Condition
 	byKey      map[string]*Condition
-	readsIDs   bool
 	selection  *selection // where each matcher starts
 }
 
@@ -32,9 +31,6 @@ func (l *Library) Rule(id string) *Rule {
 
 // Unselective reports whether some rule needs every record parsed.
 func (l *Library) Unselective() bool { return len(l.selection.onAny) > 0 }
-
-// ReadsIDs reports whether some rule could treat two records differently that differ only in their allocation's ID.
-func (l *Library) ReadsIDs() bool { return l.readsIDs }
 
 // Bind finds the conditions of a signal that was stored or sent, perhaps under other rules.
 // It drops the matches that no rule of this library can use.

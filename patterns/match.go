@@ -17,6 +17,7 @@ type Matcher struct {
 	tries   []tries // by condition
 	number  uint32
 	times   uint32
+	tried   []*Condition // on the last event
 	matches []Match
 	values  []string
 }
@@ -62,7 +63,7 @@ func (m *Matcher) MatchAll(e *parse.Event) []Match {
 
 func (m *Matcher) start(e *parse.Event) {
 	m.record.Reset(e)
-	m.matches, m.values = m.matches[:0], m.values[:0]
+	m.tried, m.matches, m.values = m.tried[:0], m.matches[:0], m.values[:0]
 	if m.number++; m.number == 0 {
 		clear(m.tries)
 		m.number = 1
@@ -75,8 +76,8 @@ func (m *Matcher) try(conditions []*Condition, selectedBy string) {
 		if tried.last == m.number {
 			continue
 		}
-		tried.last = m.number
-		if m.record.Source == parse.SourceTask && !c.taskOutput || !c.test.Holds(&m.record) {
+		tried.last, m.tried = m.number, append(m.tried, c)
+		if !m.holds(c) {
 			if selectedBy != "" {
 				before := tried.vain
 				m.vain, tried.vain = m.vain+int(m.times), min(before+m.times, 1<<30)
@@ -92,6 +93,10 @@ func (m *Matcher) try(conditions []*Condition, selectedBy string) {
 		}
 		m.matches = append(m.matches, Match{Condition: c, Values: m.values[start:]})
 	}
+}
+
+func (m *Matcher) holds(c *Condition) bool {
+	return (m.record.Source != parse.SourceTask || c.taskOutput) && c.test.Holds(&m.record)
 }
 
 // Claim says whether rules take a record as trouble: one may, or one surely does, whatever came before it.

@@ -2,6 +2,7 @@ package patterns
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/allocwatch/allocwatch/internal/scan"
 	"github.com/allocwatch/allocwatch/patterns/internal/express"
@@ -19,6 +20,9 @@ type selection struct {
 	literals                   []string
 	byLiteral                  [][]*Condition
 	onTrouble, onAccess, onAny []*Condition
+
+	findNearIDs sync.Once
+	nearIDs     []int
 }
 
 func selectBy(conditions []*Condition, chosen map[*Condition]express.Needs) *selection {

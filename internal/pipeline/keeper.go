@@ -53,6 +53,18 @@ func (k *keeper) name(s string) string {
 	return *kept
 }
 
+func (k *keeper) fact(f parse.Fact) parse.Fact {
+	for _, name := range namesOf(&f) {
+		*name = k.name(*name)
+	}
+	f.Value = k.text(f.Value)
+	return f
+}
+
+func namesOf(f *parse.Fact) []*string {
+	return []*string{&f.Cluster, &f.Host, &f.Program, &f.Version, &f.NodeID, &f.NodeName, &f.Alloc, &f.Previous, &f.Namespace, &f.Job, &f.Group, &f.Task, &f.Key}
+}
+
 // record copies a signal's text into its batch. Whoever keeps it for long must clone it.
 func (k *keeper) record(b *Batch, s string) string {
 	if k.redactText || len(s) > maxShared || s == "" {

@@ -31,6 +31,9 @@ type Matcher struct {
 	keeper       keeper
 
 	memo *memo
+	// filled and filledFact are those of the record at hand.
+	filled     verdict
+	filledFact parse.Fact
 
 	blocks                 int
 	block                  parse.Block
@@ -57,7 +60,7 @@ func NewMatcher(o Options) *Matcher {
 	if !o.Until.IsZero() {
 		m.until = o.Until.UnixNano()
 	}
-	m.memo, m.filter.Memo, m.filter.IgnoreIDs = &memo{}, m, !o.Rules.ReadsIDs()
+	m.memo, m.filter.Memo = &memo{}, m
 	return m
 }
 
@@ -109,20 +112,21 @@ func (m *Matcher) match(block parse.Block, survey int, exhaustive bool) *Batch {
 
 func (m *Matcher) visit(e *parse.Event, literals []int32) {
 	v := m.judge(e, m.rules.Match(e, literals, m.memo.times))
-	if !m.addFactOf(e) && m.filter.HasShape(e) {
-		m.memo.offer(&v)
-	}
-	m.add(&v, e, "")
+	m.remember(&v, e)
+	m.add(&v, e, v.signal.Alloc)
 }
 
 func (m *Matcher) visitWithAllRules(e *parse.Event) {
 	v := m.judge(e, m.rules.MatchAll(e))
-	m.addFactOf(e)
-	m.add(&v, e, "")
+	m.add(&v, e, v.signal.Alloc)
 }
 
 // add puts a record into the batch. Of its event it reads only what parse.Memo is given.
 func (m *Matcher) add(v *verdict, e *parse.Event, alloc string) {
+	if v.fact != nil {
+		m.batch.Facts = append(m.batch.Facts, *v.fact)
+		m.batch.Facts[len(m.batch.Facts)-1].Line = e.Line
+	}
 	if len(v.signal.Matches) == 0 && !v.troubled {
 		return
 	}
@@ -140,12 +144,13 @@ func (m *Matcher) add(v *verdict, e *parse.Event, alloc string) {
 		m.batch.Dropped += v.dropped
 		return
 	}
-	alloc = cmp.Or(m.keeper.name(alloc), v.signal.Alloc)
 	if v.troubled {
 		m.batch.tick(e.Time, v.level)
 	}
 	if v.taskOutput && alloc != "" && m.block.Origin.Stream == "" {
-		m.addFact(parse.Fact{Kind: parse.FactStderr, Line: e.Line, Cluster: v.signal.Cluster, Alloc: alloc, Task: v.signal.Task, Value: e.Raw})
+		m.batch.Facts = append(m.batch.Facts, parse.Fact{
+			Kind: parse.FactStderr, Line: e.Line, Cluster: v.signal.Cluster, Alloc: alloc, Task: v.signal.Task, Value: m.keeper.text(e.Raw),
+		})
 	}
 	if len(v.signal.Matches) > 0 {
 		m.addSignal(v, e, at, alloc)
@@ -196,23 +201,4 @@ func (m *Matcher) addUnknown(v *verdict, e *parse.Event, alloc string) {
 	if novelty.Lacks(sample.Nodes, host) {
 		sample.Nodes = append(sample.Nodes, host)
 	}
-}
-
-func (m *Matcher) addFactOf(e *parse.Event) bool {
-	f, ok := parse.FactOf(e)
-	if ok {
-		m.addFact(f)
-	}
-	return ok
-}
-
-func (m *Matcher) addFact(f parse.Fact) {
-	for _, name := range [...]*string{
-		&f.Cluster, &f.Host, &f.Program, &f.Version, &f.NodeID, &f.NodeName, &f.Alloc, &f.Previous,
-		&f.Namespace, &f.Job, &f.Group, &f.Task, &f.Key,
-	} {
-		*name = m.keeper.name(*name)
-	}
-	f.Value = m.keeper.text(f.Value)
-	m.batch.Facts = append(m.batch.Facts, f)
 }

@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,15 +12,11 @@ import (
 	"github.com/allocwatch/allocwatch/patterns/novelty"
 )
 
-const (
-	memoSize    = 1 << 12
-	idleRecalls = 64
-)
-
-// A verdict is what a record means, apart from its time, its place in the log and its allocation's ID. It owns its strings.
+// A verdict is what a record means, apart from its time and its place in the log. It owns its strings.
 type verdict struct {
-	shape uint64
-	idle  uint32
+	idle   uint32
+	blanks *blanks // nil unless it stands for records with other IDs
+	fact   *parse.Fact
 	// signal has no matches if no rule wants the record.
 	signal            patterns.Signal
 	counted           bool // by some rule, so that it can be shown
@@ -38,47 +35,27 @@ type template struct {
 	sample   *novelty.Sample // of that block
 }
 
-// A memo holds the verdicts on the shapes of record that come again and again.
-type memo struct {
-	shapes   [4 * memoSize]uint32 // seen once, which most never are again
-	verdicts [memoSize]*verdict
-	asked    uint64
-	times    uint32 // how many records the one that was asked about stands for
-}
+func (v *verdict) isIdle() bool { return len(v.signal.Matches) == 0 && !v.troubled && v.fact == nil }
 
-// Recall adds a record whose shape is known to the batch.
-func (m *Matcher) Recall(shape uint64, e *parse.Event, alloc string) bool {
-	m.memo.asked, m.memo.times = shape, 1
-	v := m.memo.verdicts[shape%memoSize]
-	if v == nil || v.shape != shape {
-		return false
+// clone shares nothing that a batch has, or that will change.
+func (v *verdict) clone() *verdict {
+	c := *v
+	c.signal.Matches = slices.Clone(v.signal.Matches)
+	for i := range c.signal.Matches {
+		c.signal.Matches[i].Values = slices.Clone(v.signal.Matches[i].Values)
 	}
-	// The rules hear of a record that is selected for nothing now and then, so that they can choose better literals.
-	if len(v.signal.Matches) == 0 && !v.troubled {
-		if v.idle++; v.idle == idleRecalls {
-			m.memo.times, v.idle = idleRecalls, 0
-			return false
-		}
+	if v.fact != nil {
+		fact := *v.fact
+		c.fact = &fact
 	}
-	m.add(v, e, alloc)
-	return true
-}
-
-func (m *memo) offer(v *verdict) {
-	if seen, tag := &m.shapes[m.asked%uint64(len(m.shapes))], uint32(m.asked>>32); *seen != tag {
-		*seen = tag
-		return
-	}
-	kept := &m.verdicts[m.asked%memoSize]
-	if *kept == nil {
-		*kept = &verdict{}
-	}
-	**kept = *v
-	(*kept).shape = m.asked
+	return &c
 }
 
 func (m *Matcher) judge(e *parse.Event, matches []patterns.Match) (v verdict) {
 	k := &m.keeper
+	if fact, ok := parse.FactOf(e); ok {
+		m.filledFact, v.fact = k.fact(fact), &m.filledFact
+	}
 	if v.level, v.troubled = m.filter.Troubled(e); len(matches) == 0 && !v.troubled {
 		return v
 	}
@@ -88,7 +65,7 @@ func (m *Matcher) judge(e *parse.Event, matches []patterns.Match) (v verdict) {
 		Cluster: k.name(e.Cluster), Program: e.Source, TaskEvent: e.Type != "", Pasted: e.Pasted(),
 	}
 	if v.counted = patterns.Counts(matches); v.counted {
-		v.signal.Print = m.print(e)
+		v.signal.Print = xxhash.Sum64(m.printed(e))
 	}
 	var sure bool
 	if v.claimed, sure = patterns.Claim(matches); v.troubled && !sure {
@@ -100,13 +77,14 @@ func (m *Matcher) judge(e *parse.Event, matches []patterns.Match) (v verdict) {
 	return v
 }
 
-// print is the same for one record in any envelope. Of a task event it takes what a status table shows too.
-func (m *Matcher) print(e *parse.Event) uint64 {
+// printed is the same for one record in any envelope. Of a task event it takes what a status table shows too.
+func (m *Matcher) printed(e *parse.Event) []byte {
 	if e.Type == "" {
-		return xxhash.Sum64String(e.Text)
+		m.scratch = append(m.scratch[:0], e.Text...)
+	} else {
+		m.scratch = append(append(append(m.scratch[:0], e.Task...), e.Type...), e.Message...)
 	}
-	m.scratch = append(append(append(m.scratch[:0], e.Task...), e.Type...), e.Message...)
-	return xxhash.Sum64(m.scratch)
+	return m.scratch
 }
 
 func (m *Matcher) templateOf(e *parse.Event, level string) *template {

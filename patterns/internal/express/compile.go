@@ -35,9 +35,6 @@ type Compiler struct {
 	// Interpret turns the closures off.
 	Interpret bool
 
-	// ReadsIDs is set once an expression could tell one allocation's ID from another.
-	ReadsIDs bool
-
 	trees     map[string]ast.Node
 	expanding []string
 }
@@ -159,15 +156,13 @@ func (c *Compiler) parse(source string) (ast.Node, error) {
 func (c *Compiler) checked(source string, tree ast.Node) (ast.Node, error) {
 	check := checker{Compiler: c, open: strings.Contains(source, "let ")}
 	ast.Walk(&tree, &check)
-	c.ReadsIDs = c.ReadsIDs || check.idReads > 0
 	return tree, check.err
 }
 
 type checker struct {
 	*Compiler
-	open    bool // the expression has names of its own, which expr's checker knows
-	err     error
-	idReads int // uses of alloc and fields, less those that cannot see an ID
+	open bool // the expression has names of its own, which expr's checker knows
+	err  error
 }
 
 func (c *checker) Visit(node *ast.Node) {
@@ -175,14 +170,7 @@ func (c *checker) Visit(node *ast.Node) {
 		return
 	}
 	switch n := (*node).(type) {
-	case *ast.MemberNode:
-		if key := fieldOf(n); key != "" && key != "alloc_id" {
-			c.idReads--
-		}
 	case *ast.IdentifierNode:
-		if n.Value == "alloc" || n.Value == "fields" {
-			c.idReads++
-		}
 		if _, defined := c.Defines[n.Value]; defined {
 			c.expand(node, n)
 		} else if !c.open && !slices.Contains(Names, n.Value) {
@@ -246,9 +234,6 @@ var possibleValues = map[string][]string{
 func (c *checker) checkValues(n *ast.BinaryNode) {
 	subject, values := comparison(n)
 	name, ok := subject.(*ast.IdentifierNode)
-	if (ok && name.Value == "alloc" || fieldOf(subject) == "alloc_id") && slices.Equal(values, []string{""}) {
-		c.idReads--
-	}
 	if !ok || possibleValues[name.Value] == nil {
 		return
 	}

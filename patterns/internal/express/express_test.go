@@ -42,7 +42,8 @@ func TestPatternsAgreeWithRegexp(t *testing.T) {
 				text += pick(random, "a", "a", "b", "B", "abc", "ABC", " ", " ", "1", "\n", "ab ", "c", "-", "a", "b", "é")
 			}
 			want := judge.FindStringSubmatchIndex(text)
-			if got := own.extract(record, text); got != firstGroup(text, want) || own.matches(record, text) != (want != nil) {
+			from, to := firstGroup(want)
+			if got := own.extract(record, text); got != text[from:to] || own.matches(record, text) != (want != nil) {
 				t.Fatalf("%s on %q: extracted %q, want %v", source, text, got, want)
 			}
 		}

@@ -33,6 +33,9 @@ func needleOf(text string) needle {
 
 // has reports whether the record's text holds any needle. An error is asked for dozens, nearly all of which it lacks.
 func (r *Record) has(needles []needle) bool {
+	if r.Probe != nil {
+		r.Probe.has(r.Text, needles)
+	}
 	for i := range needles {
 		n := &needles[i]
 		if r.searches >= searchesBeforeIndex && len(n.text) >= gramSize && (r.grams[n.grams[0]] != r.number || r.grams[n.grams[1]] != r.number) {

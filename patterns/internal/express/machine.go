@@ -42,6 +42,9 @@ func interpreted(tree ast.Node, boolean bool) (func(*Record) any, error) {
 	}
 	extract := cachedExtract()
 	return func(r *Record) any {
+		if r.Probe != nil {
+			r.Probe.Swayed = true
+		}
 		env := &environment{
 			Text: r.Text, Message: r.Message, Logger: r.Logger, Event: r.Type, Level: r.Level, Source: r.Source,
 			Unit: r.Unit, Alloc: r.Alloc, Task: r.Task, Fields: make(map[string]string, len(r.Fields)), Extract: extract, Num: num,
@@ -77,6 +80,7 @@ func cachedExtract() func(subject, pattern string) string {
 		if compiled == nil {
 			return ""
 		}
-		return firstGroup(subject, compiled.FindStringSubmatchIndex(subject))
+		from, to := firstGroup(compiled.FindStringSubmatchIndex(subject))
+		return subject[from:to]
 	}
 }

@@ -33,7 +33,13 @@ func stringTest(n *ast.BinaryNode) func(*Record) bool {
 		return nil
 	}
 	if _, values := comparison(n); n.Operator == "in" && values != nil {
-		return func(r *Record) bool { return slices.Contains(values, left(r)) }
+		return func(r *Record) bool {
+			subject := left(r)
+			for i := 0; r.Probe != nil && i < len(values); i++ {
+				r.Probe.compare(subject, values[i])
+			}
+			return slices.Contains(values, subject)
+		}
 	}
 	if call, ok := n.Right.(*ast.BuiltinNode); ok && n.Operator == "in" && call.Name == "split" && len(call.Arguments) == 2 {
 		return listTest(left, nativeString(call.Arguments[0]), nativeString(call.Arguments[1]))
@@ -42,23 +48,23 @@ func stringTest(n *ast.BinaryNode) func(*Record) bool {
 		pattern := mustPattern(s.Value)
 		return func(r *Record) bool { return pattern().matches(r, left(r)) }
 	}
-	right := nativeString(n.Right)
-	if right == nil {
+	right, holds := nativeString(n.Right), stringOperators[n.Operator]
+	if right == nil || holds == nil {
 		return nil
 	}
-	switch n.Operator {
-	case "==":
-		return func(r *Record) bool { return left(r) == right(r) }
-	case "!=":
-		return func(r *Record) bool { return left(r) != right(r) }
-	case "contains":
-		return func(r *Record) bool { return strings.Contains(left(r), right(r)) }
-	case "startsWith":
-		return func(r *Record) bool { return strings.HasPrefix(left(r), right(r)) }
-	case "endsWith":
-		return func(r *Record) bool { return strings.HasSuffix(left(r), right(r)) }
+	return func(r *Record) bool {
+		a, b := left(r), right(r)
+		if r.Probe != nil {
+			r.Probe.compare(a, b)
+		}
+		return holds(a, b)
 	}
-	return nil
+}
+
+var stringOperators = map[string]func(a, b string) bool{
+	"==":       func(a, b string) bool { return a == b },
+	"!=":       func(a, b string) bool { return a != b },
+	"contains": strings.Contains, "startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix,
 }
 
 // listTest is `item in split(list, separator)`, with which rules read an access log's flags.
@@ -67,6 +73,9 @@ func listTest(item, list, separator func(*Record) string) func(*Record) bool {
 		return nil
 	}
 	return func(r *Record) bool {
+		if r.Probe != nil {
+			r.Probe.read(item(r) + list(r) + separator(r))
+		}
 		for part := range strings.SplitSeq(list(r), separator(r)) {
 			if part == item(r) {
 				return true
@@ -112,7 +121,12 @@ func nativeString(node ast.Node) func(*Record) string {
 func nativeNumber(node ast.Node) func(*Record) float64 {
 	if name, arguments := callOf(node); name == "num" && len(arguments) == 1 {
 		if s := nativeString(arguments[0]); s != nil {
-			return func(r *Record) float64 { return num(s(r)) }
+			return func(r *Record) float64 {
+				if r.Probe != nil {
+					r.Probe.read(s(r))
+				}
+				return num(s(r))
+			}
 		}
 	}
 	return arithmetic(node, nativeNumber)

@@ -13,6 +13,7 @@ import (
 type pattern struct {
 	fast     *backtracker
 	compiled func() *regexp.Regexp
+	program  func() *syntax.Prog
 	// Each match holds one text of each of these lists.
 	required [][]string
 }
@@ -22,7 +23,11 @@ func mustPattern(source string) func() *pattern {
 	return sync.OnceValue(func() *pattern {
 		tree, _ := syntax.Parse(source, syntax.Perl)
 		compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
-		return &pattern{newBacktracker(tree), compiled, requiredBy(tree)}
+		program := sync.OnceValue(func() *syntax.Prog {
+			program, _ := syntax.Compile(tree.Simplify())
+			return program
+		})
+		return &pattern{newBacktracker(tree), compiled, program, requiredBy(tree)}
 	})
 }
 
@@ -64,6 +69,9 @@ func (p *pattern) mayMatch(s string) bool {
 }
 
 func (p *pattern) matches(r *Record, s string) bool {
+	if r.Probe != nil {
+		r.Probe.match(s, p.program)
+	}
 	if !p.mayMatch(s) {
 		return false
 	}
@@ -74,6 +82,9 @@ func (p *pattern) matches(r *Record, s string) bool {
 }
 
 func (p *pattern) extract(r *Record, s string) string {
+	if r.Probe != nil {
+		r.Probe.match(s, p.program)
+	}
 	if !p.mayMatch(s) {
 		return ""
 	}
@@ -81,7 +92,11 @@ func (p *pattern) extract(r *Record, s string) string {
 	if !sure {
 		groups = p.compiled().FindStringSubmatchIndex(s)
 	}
-	return firstGroup(s, groups)
+	from, to := firstGroup(groups)
+	if r.Probe != nil {
+		r.Probe.cut(s, from, to)
+	}
+	return s[from:to]
 }
 
 func (p *pattern) findFast(r *Record, s string) (groups []int, sure bool) {
@@ -92,14 +107,14 @@ func (p *pattern) findFast(r *Record, s string) (groups []int, sure bool) {
 }
 
 // firstGroup is the first group that took some text, or the whole match of a pattern with no groups.
-func firstGroup(s string, groups []int) string {
+func firstGroup(groups []int) (from, to int) {
 	if len(groups) == 2 {
-		return s[groups[0]:groups[1]]
+		return groups[0], groups[1]
 	}
 	for i := 2; i < len(groups); i += 2 {
 		if groups[i] < groups[i+1] {
-			return s[groups[i]:groups[i+1]]
+			return groups[i], groups[i+1]
 		}
 	}
-	return ""
+	return 0, 0
 }

@@ -16,6 +16,9 @@ import (
 // Record is an event under evaluation, with what expressions share. Each goroutine needs its own.
 type Record struct {
 	*parse.Event
+	// Probe is nil but for a proof.
+	Probe *Probe
+
 	machine vm.VM
 	search  search
 	// Once its text has been searched often, the grams that it holds are marked with its number.
