@@ -25,10 +25,19 @@ func (p *Parser) lineStart(offset int) int {
 	return strings.LastIndexByte(p.data[:offset], '\n') + 1
 }
 
+// lineFrom returns the rest of a line, and the offset past its newline.
+func (p *Parser) lineFrom(offset int) (rest string, end int) {
+	if i := p.lineIndex(offset); i < len(p.ends) {
+		return p.data[offset : p.ends[i]-1], int(p.ends[i])
+	}
+	rest, after, _ := strings.Cut(p.data[offset:], "\n")
+	return rest, len(p.data) - len(after)
+}
+
 // recordStartBefore returns an offset, at or before the line, where a record of the line's writer starts.
 // Known is such an offset for the writer of the line that ends there, or 0.
 func (p *Parser) recordStartBefore(from *line, known int) int {
-	l, stream := *from, from.env
+	l, stream := from, from.env
 	start, plain, sincePlain, foreign, mixed := l.start, -1, 0, 0, false
 	for walked := 0; ; walked++ {
 		switch {
@@ -46,7 +55,7 @@ func (p *Parser) recordStartBefore(from *line, known int) int {
 			start, foreign = l.start, 0
 			if plain >= 0 {
 				sincePlain++
-			} else if !mayContinue(&l) && !p.followsPiece(l.start) {
+			} else if !mayContinue(l) && !p.followsPiece(l.start) {
 				plain = l.start
 			}
 		}
@@ -58,7 +67,7 @@ func (p *Parser) recordStartBefore(from *line, known int) int {
 			}
 			return start
 		}
-		p.readLine(&l, p.lineStart(l.start-1))
+		l = p.lineAt(p.lineStart(l.start - 1))
 	}
 }
 

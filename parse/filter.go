@@ -129,7 +129,7 @@ func (f *Filter) Select(block Block, visit func(e *Event, literals []int32)) {
 			continue
 		}
 		f.scratch = f.scratch[:0]
-		f.readLine(&r.head, start)
+		r.head = *f.lineAt(start)
 		if covered = r.head.end; f.dropIdleHits(i, covered, r.head.level, r.head.rest) {
 			continue
 		}

@@ -51,12 +51,12 @@ func (p *Parser) frame() {
 	}
 	pieces := len(r.more)
 	firm, foreign, skipped, last := pieces, 0, false, r.head.body
-	next := &p.ahead
+	var next *line
 	for at := r.end; at < len(p.data); at = next.end {
 		if r.head.env.kind == "" && startsPlainLog(p.data[at:]) || foreign == 0 && p.startsJournalRecord(at) {
 			break
 		}
-		p.readLine(next, at)
+		next = p.lineAt(at)
 		if next.env.kind == "" && foreign > 0 || next.env.kind != "" && !next.env.sameStream(&r.head.env) {
 			if foreign++; r.head.env.kind == "" || foreign > maxForeignLines {
 				break
@@ -95,8 +95,9 @@ func (p *Parser) frame() {
 func (p *Parser) joinPieces() {
 	r := &p.record
 	joined := []byte(r.head.piece)
-	for at, foreign, next := r.end, 0, &p.ahead; at < len(p.data) && foreign <= maxForeignLines; at = next.end {
-		if p.readLine(next, at); !next.env.sameStream(&r.head.env) {
+	var next *line
+	for at, foreign := r.end, 0; at < len(p.data) && foreign <= maxForeignLines; at = next.end {
+		if next = p.lineAt(at); !next.env.sameStream(&r.head.env) {
 			foreign++
 			continue
 		}

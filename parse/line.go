@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/allocwatch/allocwatch/internal/scan"
@@ -27,13 +28,36 @@ type line struct {
 
 func (l *line) isHead() bool { return l.format != "" }
 
+// recentLines are those that were read last. Framing a record reads the lines around it, and so does framing the next.
+type recentLines struct {
+	lines    [16]line
+	keys     [16]int // each one's start plus one, or 0
+	next     int
+	furthest int
+}
+
+func (r *recentLines) forget() { r.keys, r.furthest = [len(r.keys)]int{}, -1 }
+
+// lineAt returns the line that starts at the offset. It holds until the next call.
+func (p *Parser) lineAt(start int) *line {
+	r := &p.recent
+	if start > r.furthest {
+		r.furthest = start
+	} else if i := slices.Index(r.keys[:], start+1); i >= 0 {
+		return &r.lines[i]
+	}
+	l, used := &r.lines[r.next], len(p.scratch)
+	if p.readLine(l, start); len(p.scratch) == used {
+		r.keys[r.next], r.next = start+1, (r.next+1)%len(r.lines)
+	} else {
+		r.keys[r.next] = 0 // its strings last no longer than the record
+	}
+	return l
+}
+
 // readLine reads the line that starts at the offset.
 func (p *Parser) readLine(l *line, start int) {
-	s := p.data[start:]
-	end := len(p.data)
-	if n := strings.IndexByte(s, '\n'); n >= 0 {
-		s, end = s[:n], start+n+1
-	}
+	s, end := p.lineFrom(start)
 	*l = line{start: start, end: end}
 	for len(s) > 0 && s[0] == 0 {
 		s = s[1:]

@@ -23,7 +23,7 @@ type Parser struct {
 
 	scratch scratch
 	record  record
-	ahead   line
+	recent  recentLines
 	event   Event
 	taken   []int // lines ahead that belong to a record before them
 
@@ -45,6 +45,7 @@ func NewParser(options Options) *Parser {
 func (p *Parser) open(block Block) {
 	p.block, p.data, p.pieces = block, view(block.Data), false
 	p.scratch, p.taken = p.scratch[:0], p.taken[:0]
+	p.recent.forget()
 	p.ends, p.near, p.countedTo, p.counted, p.datedTo, p.dated = nil, 0, 0, 0, 0, 0
 }
 
@@ -63,7 +64,7 @@ func (p *Parser) Each(block Block, visit func(*Event)) {
 func (p *Parser) frameNext(at int) int {
 	r := &p.record
 	p.scratch = p.scratch[:0]
-	p.readLine(&r.head, at)
+	r.head = *p.lineAt(at)
 	p.frame()
 	at = r.end
 	if r.interleaved {
@@ -77,11 +78,7 @@ func (p *Parser) frameNext(at int) int {
 		if !slices.Contains(p.taken, at) {
 			break
 		}
-		if n := strings.IndexByte(p.data[at:], '\n'); n >= 0 {
-			at += n + 1
-		} else {
-			at = len(p.data)
-		}
+		_, at = p.lineFrom(at)
 	}
 	return at
 }
@@ -128,11 +125,10 @@ func (p *Parser) timeBefore(offset int) int64 {
 	if offset < p.datedTo {
 		p.datedTo, p.dated = 0, 0
 	}
-	var l line
 	keep := len(p.scratch)
 	for at := offset; at > p.datedTo; {
 		at = p.lineStart(at - 1)
-		p.readLine(&l, at)
+		l := p.lineAt(at)
 		p.scratch = p.scratch[:keep]
 		if t := p.resolve(l.stamp, l.env.stamp); t != 0 {
 			p.dated = t

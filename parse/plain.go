@@ -41,13 +41,10 @@ func startsPlainLog(s string) bool {
 // It returns the line's end if so. Otherwise it may leave the shape, for when the line has been parsed.
 func (f *Filter) skipPlain(start, hit int) (end int, done bool) {
 	f.shape = 0
-	s := trimLeft(f.data[start:])
+	s, end := f.lineFrom(start)
+	s = trimLeft(s)
 	level, bracket := plainHead(s)
-	if bracket == 0 || f.Memo == nil {
-		return 0, false
-	}
-	s, next, _ := strings.Cut(s, "\n")
-	if end = len(f.data) - len(next); !startsPlainLog(next) {
+	if bracket == 0 || f.Memo == nil || !startsPlainLog(f.data[end:]) {
 		return 0, false
 	}
 	if f.dropIdleHits(hit, end, level, s) {
@@ -70,7 +67,7 @@ func (p *Parser) startsJournalRecord(at int) bool {
 	if env.kind != "journal JSON" || env.pid == "" || env.container != "" {
 		return false
 	}
-	entry, _, _ := strings.Cut(p.data[at:], "\n")
+	entry, _ := p.lineFrom(at)
 	after := func(key string) string {
 		if n := scan.IndexFold(entry, key); n >= 0 {
 			return entry[n+len(key):]

@@ -25,22 +25,33 @@ type Window = express.Window
 
 // Rule is one kind of failure. It must not be changed once its Library is made.
 type Rule struct {
-	ID       string
-	Severity Severity
-	Per      Scope
+	// What each record is judged by comes first, so that it takes few lines of the processor's cache.
+
+	// Index is the rule's place in its library.
+	Index int
+	// Fires and Suspects are nil where one record is enough.
+	Fires, Suspects    func(Window) bool
+	Within, For, Quiet time.Duration
+	// Absences is set if Fires asks for a signal's absence.
+	Absences                                         bool
+	Sticky, Fallback, Underlying, TaskOutput, Stderr bool
+
+	Given, Unless []*Use
+	Per           Scope
+	Severity      Severity
+	// By names a capture whose values are counted, and cleared, apart.
+	By string
+	// Signals has one entry, named "count", in the short form.
+	Signals []*Use
+	// TitleNames are the placeholders of the title.
+	TitleNames []string
+
+	ID string
 	// Title, Cause, Fix and Hint can hold placeholders, which Fill replaces.
 	Title, Cause, Fix, Hint string
 	References              []string
-
-	// Signals has one entry, named "count", in the short form.
-	Signals              []*Use
-	Fire, Suspect        string
-	Within, For, Quiet   time.Duration
-	Clear, Unless, Given []*Use
-
-	Sticky, Fallback, Underlying, TaskOutput, Stderr bool
-	// By names a capture whose values are counted, and cleared, apart.
-	By string
+	Fire, Suspect           string
+	Clear                   []*Use
 	// Explains holds IDs and patterns as they were written. Library.Explains has the whole relation.
 	Explains []string
 	Affects  map[string]string
@@ -51,15 +62,6 @@ type Rule struct {
 	File string
 	Line int
 	YAML string
-
-	// Index is the rule's place in its library.
-	Index int
-	// Fires and Suspects are nil where one record is enough.
-	Fires, Suspects func(Window) bool
-	// Absences is set if Fires asks for a signal's absence.
-	Absences bool
-	// TitleNames are the placeholders of the title.
-	TitleNames []string
 
 	document      *document
 	fire, suspect *expression

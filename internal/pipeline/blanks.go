@@ -6,6 +6,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/allocwatch/allocwatch/internal/scan"
 	"github.com/allocwatch/allocwatch/parse"
 )
 
@@ -118,9 +119,13 @@ func (m *Matcher) withIDs(s string, ids []string) []byte {
 }
 
 func indexBlank(s string) int {
-	for i := range len(s) {
-		if s[i] >= firstBlank {
-			return i
+	at := 0
+	for at+8 <= len(s) && scan.IsASCII(s[at:at+8]) {
+		at += 8
+	}
+	for ; at < len(s); at++ {
+		if s[at] >= firstBlank {
+			return at
 		}
 	}
 	return -1

@@ -70,6 +70,10 @@ func (k *keeper) record(b *Batch, s string) string {
 	if k.redactText || len(s) > maxShared || s == "" {
 		return k.text(s)
 	}
+	if len(b.texts)+len(s) > cap(b.texts) {
+		// The texts so far stay where they are.
+		b.texts = make([]byte, 0, max(maxShared, 2*cap(b.texts)))
+	}
 	b.texts = append(b.texts, s...)
 	return unsafe.String(&b.texts[len(b.texts)-len(s)], len(s))
 }

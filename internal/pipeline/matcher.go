@@ -16,7 +16,6 @@ const (
 	// surveyRecords are read at the start of a log to describe it. Later blocks give only their times.
 	surveyRecords = 200
 	stderrLines   = 10
-	minLine       = 40
 	prefixLength  = 8
 	// maxExamples is how many records of one template a matcher copies from finite input.
 	maxExamples = 8
@@ -35,14 +34,14 @@ type Matcher struct {
 	filled     verdict
 	filledFact parse.Fact
 
-	blocks                 int
-	block                  parse.Block
-	batch                  *Batch
-	templates              map[string]*template
-	scratch                []byte
-	lastSignals, lastTexts int
-	spare                  *Batch                      // an empty one for the next block
-	examples               map[*patterns.Condition]int // how many signals of each condition have their context
+	blocks    int
+	block     parse.Block
+	batch     *Batch
+	templates map[string]*template
+	scratch   []byte
+	room      []patterns.Signal           // in which a new batch gathers its signals, so that it takes no more than it needs
+	spare     *Batch                      // an empty one for the next block
+	examples  map[*patterns.Condition]int // how many signals of each condition have their context
 }
 
 // NewMatcher returns a matcher for the rules of the options.
@@ -76,8 +75,8 @@ func (m *Matcher) Match(block parse.Block) *Batch {
 func (m *Matcher) match(block parse.Block, survey int, exhaustive bool) *Batch {
 	b := m.spare
 	if b == nil {
-		// Neighbouring blocks are much alike.
-		b = &Batch{Signals: make([]patterns.Signal, 0, min(m.lastSignals, len(block.Data)/minLine)), texts: make([]byte, 0, min(m.lastTexts, len(block.Data)))}
+		b = &Batch{Signals: m.room[:0]}
+		defer func() { m.room, b.Signals = b.Signals, append([]patterns.Signal(nil), b.Signals...) }()
 	}
 	b.Origin, b.Bytes = block.Origin, int64(len(block.Data))
 	m.block, m.batch, m.spare = block, b, nil
@@ -97,9 +96,7 @@ func (m *Matcher) match(block parse.Block, survey int, exhaustive bool) *Batch {
 			b.Signals[j], b.Signals[j-1] = b.Signals[j-1], b.Signals[j]
 		}
 	}
-	if b.Lines = m.filter.Lines(); !m.options.Live {
-		m.lastSignals, m.lastTexts = len(b.Signals)*9/8, len(b.texts)*9/8
-	}
+	b.Lines = m.filter.Lines()
 	s, keep := m.filter.Survey(survey), m.keeper.name
 	b.First, b.Last, b.Zoneless = s.First, s.Last, s.Zoneless
 	b.Format, b.Program, b.Host, b.Level = keep(s.Format), keep(s.Source), keep(s.Host), keep(s.Level)
@@ -172,8 +169,8 @@ func (m *Matcher) addSignal(v *verdict, e *parse.Event, at int64, alloc string) 
 	if v.claimed && v.template != nil {
 		s.More = &patterns.SignalExtras{Template: v.template.text, Level: v.level}
 	}
-	if first := s.Matches[0].Condition; m.options.Context > 0 && m.examples[first] < maxContexts {
-		m.examples[first]++
+	if m.options.Context > 0 && m.examples[s.Matches[0].Condition] < maxContexts {
+		m.examples[s.Matches[0].Condition]++
 		s.More = cmp.Or(s.More, &patterns.SignalExtras{})
 		s.More.Before, s.More.After = m.context(e)
 	}

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/allocwatch/allocwatch/parse"
@@ -17,7 +19,7 @@ const (
 // A memo holds the verdicts on the shapes of record that come again and again.
 type memo struct {
 	// sightings has a tag and a count of each recent shape. Most never come again.
-	sightings [8 * memoSets]uint32
+	sightings [2 * memoSets][4]uint32
 	sets      [memoSets][4]struct {
 		shape   uint64
 		verdict *verdict
@@ -55,14 +57,24 @@ func (m *memo) put(shape uint64, v *verdict) {
 	set[m.replaced%len(set)].shape, set[m.replaced%len(set)].verdict = shape, v
 }
 
-// sight returns how often a shape has come lately, up to a few.
-func (m *memo) sight(shape uint64) int {
-	seen, tag := &m.sightings[shape%uint64(len(m.sightings))], uint32(shape>>32)<<countBits
-	if (*seen^tag)>>countBits != 0 {
-		*seen = tag
+// sight reports whether a shape has now come so many times, and if so forgets it.
+func (m *memo) sight(shape uint64, times uint32) bool {
+	set, tag := &m.sightings[shape%uint64(len(m.sightings))], uint32(shape>>32)<<countBits
+	i := slices.IndexFunc(set[:], func(seen uint32) bool { return (seen^tag)>>countBits == 0 })
+	if i < 0 {
+		i = len(set) - 1
+		set[i] = tag
 	}
-	*seen = min(*seen+1, tag+1<<countBits-1)
-	return int(*seen - tag)
+	// The latest comes first, and the last is replaced.
+	seen := set[i] + 1
+	if seen-tag >= times {
+		copy(set[i:], set[i+1:])
+		set[len(set)-1] = 0
+		return true
+	}
+	copy(set[1:], set[:i])
+	set[0] = seen
+	return false
 }
 
 // Recall adds a record whose shape is known to the batch.
@@ -96,12 +108,15 @@ func (m *Matcher) Recall(shape uint64, e *parse.Event, ids []string) bool {
 
 // remember keeps the verdict on the record that Recall did not know, if its shape is a common one.
 func (m *Matcher) remember(v *verdict, e *parse.Event) {
-	ids, sightings := m.memo.ids, m.memo.sight(m.memo.asked)
-	if m.memo.times > 1 || sightings < 2 || len(ids) > 0 && sightings < sightingsToProve || !m.filter.HasShape(e) {
+	ids, times := m.memo.ids, uint32(2)
+	if len(ids) > 0 {
+		times = sightingsToProve
+	}
+	if m.memo.times > 1 || !m.filter.HasShape(e) || !m.memo.sight(m.memo.asked, times) {
 		return
 	}
 	kept := v.clone()
-	if len(ids) > 0 && !(m.filter.OwnsIDs(e) && m.rules.IgnoresIDs(ids) && m.blank(kept, e, ids)) {
+	if len(ids) > 0 && (!m.filter.OwnsIDs(e) || !m.rules.IgnoresIDs(ids) || !m.blank(kept, e, ids)) {
 		kept = needsIDs
 	}
 	m.memo.put(m.memo.asked, kept)

@@ -26,7 +26,7 @@ type results struct {
 }
 
 func newResults(engine *Engine, workers int) *results {
-	return &results{engine: engine, room: make(chan struct{}, 4*workers), spare: make(chan *Batch, 4+2*workers)}
+	return &results{engine: engine, room: make(chan struct{}, 4*workers), spare: make(chan *Batch, 16+2*workers)}
 }
 
 // expect gives a result its place in the order.
@@ -63,13 +63,19 @@ func (q *results) add(r *result) {
 	if progress := q.engine.options.Progress; progress != nil {
 		progress(r.batch.Bytes)
 	}
-	if len(q.held) < cap(q.spare) {
+	if len(q.held) < cap(q.spare) && len(r.batch.Signals) > 0 {
 		q.held = append(q.held, r.batch)
+	} else if len(r.batch.Signals) == 0 {
+		q.recycle(r.batch)
 	}
 	if !q.engine.holdsSignals() {
-		for _, b := range q.held[:min(len(q.held), cap(q.spare)-len(q.spare))] {
-			q.spare <- b.emptied()
-		}
+		q.recycle(q.held...)
 		q.held = q.held[:0]
+	}
+}
+
+func (q *results) recycle(batches ...*Batch) {
+	for _, b := range batches[:min(len(batches), cap(q.spare)-len(q.spare))] {
+		q.spare <- b.emptied()
 	}
 }

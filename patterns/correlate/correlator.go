@@ -7,7 +7,6 @@ package correlate
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
@@ -30,7 +29,6 @@ const (
 	maxLivePendingBytes = 4 << 20 // they are part of each snapshot
 	// A log that fills the queue alone cannot be sorted with others, so it is judged while it is still in the cache.
 	longLogPendingBytes = 256 << 10
-	signalOverhead      = 320
 )
 
 // Options are the settings of a Correlator.
@@ -72,32 +70,20 @@ type log struct {
 	long    bool
 }
 
-// A pending signal waits for those of other logs that may be earlier.
-type pending struct {
-	*patterns.Signal
-	Source string
-	log    *log
-	early  bool        // its instant rules have seen it
-	order  int64       // its time, but for the rows of a table
-	known  *allocation // of a full ID
-}
-
 // Correlator is for one goroutine.
 type Correlator struct {
 	library *patterns.Library
 	options Options
 
-	logs           map[string]*log
-	programs       map[string]bool
-	lastProgram    string
-	directory      directory
-	prints         generations[uint64, sighting]
-	unindexed      []fingerprint // those of the only log so far
-	pending, spare []pending
-	sortKeys       [][2]int64
-	pendingBytes   int
-	watermark      int64
-	sequence       int64
+	logs        map[string]*log
+	programs    map[string]bool
+	lastProgram string
+	directory   directory
+	prints      generations[uint64, sighting]
+	unindexed   []fingerprint // those of the only log so far
+	queue       queue
+	watermark   int64
+	sequence    int64
 
 	rules                []*ruleState // by index, nil until the rule has an episode
 	seeds                seeds
@@ -149,7 +135,7 @@ func (c *Correlator) Add(b *Batch) {
 		c.learn(l, b.Source, &facts[i])
 	}
 	l.Lines, l.Last = l.Lines+b.Lines, max(l.Last, b.Last)
-	if c.pendingBytes > maxPendingBytes || c.options.Live && c.pendingBytes > maxLivePendingBytes || l.long && c.pendingBytes > longLogPendingBytes {
+	if c.queue.bytes > c.queueLimit(l) {
 		c.limits.Rounds++
 		l.long, l.waiting = l.long || l.waiting > maxPendingBytes*7/8 && !c.options.Live, 0
 		c.judgeUntil(endOfTime)
@@ -160,6 +146,17 @@ func (c *Correlator) Add(b *Batch) {
 			c.directory.allocs.limit = maxRecentAllocs
 		}
 	}
+}
+
+// queueLimit is how many bytes of signals may wait once a batch of this log has been added.
+func (c *Correlator) queueLimit(l *log) int {
+	switch {
+	case c.options.Live:
+		return maxLivePendingBytes
+	case l.long:
+		return longLogPendingBytes
+	}
+	return maxPendingBytes
 }
 
 func (c *Correlator) logOf(name string) *log {
@@ -196,20 +193,10 @@ func (c *Correlator) admit(l *log, source string, s *patterns.Signal) {
 			c.limits.Late++
 		}
 	}
-	c.enqueue(pending{Signal: s, Source: source, log: l, known: known})
-	if last := len(c.pending) - 1; c.options.Live && c.judgeEarly(&c.pending[last]) {
-		c.pending, c.pendingBytes = slices.Delete(c.pending, last, last+1), c.pendingBytes-len(s.Text)-signalOverhead
+	p := c.queue.push(pending{Signal: s, Source: source, log: l, known: known})
+	if l.waiting += p.size(); c.options.Live && c.judgeEarly(p) {
+		c.queue.dropLast()
 	}
-}
-
-func (c *Correlator) enqueue(p pending) {
-	// A table of task events runs newest first, and its times are whole seconds.
-	if p.order = p.Time; p.Pasted && p.TaskEvent && !p.Undated {
-		p.order -= p.Line % 1e6
-	}
-	size := len(p.Text) + signalOverhead
-	c.pending = doubled(c.pending)
-	c.pending, c.pendingBytes, p.log.waiting = append(c.pending, p), c.pendingBytes+size, p.log.waiting+size
 }
 
 const endOfTime = 1<<63 - 1
@@ -227,36 +214,7 @@ func (c *Correlator) Advance(watermark int64) {
 func (c *Correlator) Finish() { c.judgeUntil(endOfTime) }
 
 func (c *Correlator) judgeUntil(limit int64) {
-	c.sortPending()
-	n := 0
-	for ; n < len(c.pending) && c.pending[n].order <= limit; n++ {
-		c.pendingBytes -= len(c.pending[n].Text) + signalOverhead
-		c.judge(&c.pending[n], false)
-	}
-	c.pending = slices.Delete(c.pending, 0, n)
-}
-
-// sortPending sorts small keys, since a stable sort moves each item many times.
-func (c *Correlator) sortPending() {
-	if slices.IsSortedFunc(c.pending, func(a, b pending) int { return cmp.Compare(a.order, b.order) }) {
-		return
-	}
-	keys := slices.Grow(c.sortKeys[:0], len(c.pending))
-	for i := range c.pending {
-		keys = append(keys, [2]int64{c.pending[i].order, int64(i)})
-	}
-	slices.SortFunc(keys, func(a, b [2]int64) int {
-		if a[0] != b[0] {
-			return cmp.Compare(a[0], b[0])
-		}
-		return int(a[1] - b[1])
-	})
-	sorted := slices.Grow(c.spare[:0], len(keys))
-	for _, key := range keys {
-		sorted = append(sorted, c.pending[key[1]])
-	}
-	clear(c.pending)
-	c.pending, c.spare, c.sortKeys = sorted, c.pending, keys
+	c.queue.drain(limit, func(p *pending) { c.judge(p, false) })
 }
 
 // Changed reports whether the findings may differ from those of the last call.
@@ -291,4 +249,4 @@ func (c *Correlator) Notes() []string {
 func (c *Correlator) HasLog(name string) bool { return c.logs[name] != nil }
 
 // HoldsSignals reports whether some signals that were added are still to be judged. If none are, their memory is free.
-func (c *Correlator) HoldsSignals() bool { return len(c.pending) > 0 }
+func (c *Correlator) HoldsSignals() bool { return len(c.queue.items) > 0 }

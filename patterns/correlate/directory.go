@@ -26,11 +26,11 @@ func (n node) isImplicit() bool { return n == "" || n[0] == implicit[0] }
 // key is the same for a host's short and full names.
 func (n node) key() string {
 	name := string(n)
-	if dot := strings.IndexByte(name, '.'); dot > 0 && !n.isImplicit() && strings.Trim(name[:dot], "0123456789") != "" {
-		name = name[:dot]
-	}
 	if n.isImplicit() {
 		return name
+	}
+	if dot := strings.IndexByte(name, '.'); dot > 0 && strings.Trim(name[:dot], "0123456789") != "" {
+		name = name[:dot]
 	}
 	return scan.Lower(name)
 }
@@ -186,7 +186,7 @@ func (c *Correlator) learn(l *log, source string, f *parse.Fact) {
 		d.learnAlloc(f)
 	case parse.FactPrompt, parse.FactRow:
 		if about := l.paste.read(f); about.Alloc != "" {
-			d.learnAlloc(about)
+			d.learnAlloc(&about)
 		}
 	case parse.FactStderr:
 		key := f.Alloc + "/" + f.Task

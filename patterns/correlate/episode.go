@@ -71,9 +71,10 @@ type episode struct {
 	Exhibits  []exhibit `json:"exhibits,omitempty"`
 	StandsFor []string  `json:"stands_for,omitempty"`
 	// Others are the allocations and nodes besides its own, for a scope that has several.
-	Others    []*sighted `json:"others,omitempty"`
-	others    map[place]*sighted
-	lastShown uint64 // the print of a record that needs no further exhibit
+	Others       []*sighted `json:"others,omitempty"`
+	others       map[place]*sighted
+	shownSignals uint64 // a bit for each signal that is known to have an exhibit
+	lastShown    uint64 // the print of a record that needs no further exhibit
 }
 
 type capture struct {
@@ -91,6 +92,7 @@ type ruleState struct {
 	rule    *patterns.Rule
 	canWait bool
 	Open    map[episodeKey]*episode
+	recent  *episode // the last that had a record, which may have ended
 	// Past are the episodes that ended. Those of one key that ended alike are merged, so that flapping takes no memory.
 	Past []*episode
 	last map[episodeKey]*episode
@@ -188,7 +190,11 @@ func (c *Correlator) count(r *record, cl claim) *episode {
 
 // continued returns the open episode that the record is part of, or nil.
 func (c *Correlator) continued(state *ruleState, key episodeKey, r *record) *episode {
-	e := state.Open[key]
+	e := state.recent
+	if e == nil || e.Key != key || e.hasEnded() {
+		e = state.Open[key]
+		state.recent = cmp.Or(e, state.recent)
+	}
 	if e == nil || r.Undated || e.Heard == 0 {
 		return e
 	}

@@ -55,13 +55,16 @@ func (e *episode) hasShown(r *record, signal string) bool {
 
 func (c *Correlator) exhibit(s *ruleState, e *episode, r *record, cl claim) {
 	context, ofSignal := cl.Role == patterns.RoleContext, 0
+	oneWillDo := context || e.Count > searchedRecords || s.exhibits >= ruleExhibits
+	if oneWillDo && e.shownSignals>>cl.Index&1 != 0 || s.exhibits >= ruleFirstExhibits && !context && len(s.Open) > ruleFirstExhibits {
+		return
+	}
 	for i := range e.Exhibits {
 		if e.Exhibits[i].Signal == cl.Name {
-			ofSignal++
+			ofSignal, e.shownSignals = ofSignal+1, e.shownSignals|1<<cl.Index
 		}
 	}
-	if ofSignal > 0 && (context || e.Count > searchedRecords || ofSignal >= maxEvidence/2 || s.exhibits >= ruleExhibits) ||
-		s.exhibits >= ruleFirstExhibits && !context && len(s.Open) > ruleFirstExhibits {
+	if ofSignal > 0 && oneWillDo || ofSignal >= maxEvidence/2 {
 		return
 	}
 	if c.exhibits >= plentyOfExhibits && !s.needsExhibit(e) {

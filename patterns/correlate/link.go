@@ -28,6 +28,7 @@ type verdict struct {
 	status patterns.Status
 	// places are its own and its others, resolved.
 	places   []sighted
+	scopes   []scope // the jobs and nodes of those
 	kin      *kin
 	cause    *verdict
 	inferred bool
@@ -91,15 +92,28 @@ type kin struct {
 	explaining bool                 // the kin that is being linked
 }
 
-func (v *verdict) scopes(visit func(scope)) {
-	for i, at := range v.places {
-		if at.Job != "" && (i == 0 || at.Job != v.places[0].Job) {
-			visit(scope{patterns.PerJob, at.Job})
+func scopesOf(places []sighted) (scopes []scope) {
+	for i, at := range places {
+		if at.Job != "" && (i == 0 || at.Job != places[0].Job) {
+			scopes = append(scopes, scope{patterns.PerJob, at.Job})
 		}
-		if i == 0 || at.Node != v.places[0].Node {
-			visit(scope{patterns.PerNode, at.Node.key()})
+		if i == 0 || at.Node != places[0].Node {
+			scopes = append(scopes, scope{patterns.PerNode, at.Node.key()})
 		}
 	}
+	return scopes
+}
+
+func distinct(scopes []scope) []scope {
+	if len(scopes) <= 2 {
+		return scopes
+	}
+	seen := map[scope]bool{}
+	return slices.DeleteFunc(scopes, func(at scope) bool {
+		again := seen[at]
+		seen[at] = true
+		return again
+	})
 }
 
 func (c *Correlator) kins(verdicts []*verdict) (kins []*kin, byAlloc map[string][]*verdict) {
@@ -123,7 +137,12 @@ func (c *Correlator) kins(verdicts []*verdict) (kins []*kin, byAlloc map[string]
 				byAlloc[at.Alloc] = append(byAlloc[at.Alloc], v)
 			}
 		}
-		v.scopes(func(at scope) { k.byScope[at] = append(k.byScope[at], v) })
+		v.scopes = scopesOf(v.places)
+		for _, at := range v.scopes {
+			k.byScope[at] = append(k.byScope[at], v)
+		}
+		// Trying a cause twice changes nothing.
+		v.scopes = distinct(v.scopes)
 	}
 	return kins, byAlloc
 }
@@ -191,7 +210,9 @@ func (c *Correlator) bestCause(symptom *verdict, causes []*kin, byAlloc map[stri
 		if ownTrouble && !k.wide {
 			continue
 		}
-		symptom.scopes(func(at scope) { try(k.byScope[at], guesses, at.Per) })
+		for _, at := range symptom.scopes {
+			try(k.byScope[at], guesses, at.Per)
+		}
 		if best.place < sameScope || best.inferred {
 			try(k.all, guesses, "")
 		}

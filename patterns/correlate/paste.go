@@ -18,13 +18,12 @@ type paste struct {
 }
 
 // read takes a prompt or a row. It returns what that tells about the allocation.
-func (p *paste) read(f *parse.Fact) *parse.Fact {
+func (p *paste) read(f *parse.Fact) (about parse.Fact) {
 	if f.Line-p.line > pasteReach || f.Line < p.line {
 		*p = paste{}
 	}
 	p.line = f.Line
 	value := f.Value
-	about := &parse.Fact{}
 	switch f.Key {
 	case "":
 		*p = paste{alloc: f.Alloc, task: f.Task, job: f.Job, line: f.Line}

@@ -69,7 +69,7 @@ func (c *Correlator) MarshalJSON() ([]byte, error) {
 		}
 	}
 	slices.SortStableFunc(s.Episodes, func(a, b storedEpisode) int { return cmp.Compare(a.Episode.Number, b.Episode.Number) })
-	for _, p := range c.pending {
+	for _, p := range c.queue.items {
 		s.Pending = append(s.Pending, storedSignal{p.Source, p.log.Name, p.early, p.Signal})
 	}
 	return json.Marshal(s)
@@ -99,7 +99,7 @@ func (c *Correlator) UnmarshalJSON(data []byte) error {
 	for _, p := range s.Pending {
 		if p.Signal != nil {
 			c.library.Bind(p.Signal)
-			c.enqueue(pending{Signal: p.Signal, Source: p.Source, log: c.logOf(p.Log), early: p.Early})
+			c.queue.push(pending{Signal: p.Signal, Source: p.Source, log: c.logOf(p.Log), early: p.Early})
 		}
 	}
 	return nil
