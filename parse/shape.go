@@ -61,13 +61,28 @@ func (f *Filter) shapeOf(e *Event, body string) uint64 {
 	if env.kind != "" {
 		shape = shape*odd + f.hash(env.kind, env.host, env.unit, env.container, env.file, env.alloc, env.task, env.job, env.stream, env.cluster, env.level)
 	}
-	if e.Format == formatJSON {
-		if before, rest, dated := strings.Cut(body, `"@timestamp":"`); dated && !strings.Contains(before[1:], "{") {
-			_, n := readTime(rest)
-			shape, body = shape*odd+maphash.String(f.seed, before), rest[n:]
-		}
+	if before, after, dated := cutOwnTime(e.Format, body); dated {
+		shape, body = shape*odd+maphash.String(f.seed, before), after
 	}
 	return f.hashBody(shape, body, f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen)
+}
+
+// cutOwnTime cuts a record's time out of a format that has it among the fields. An event does not keep that field.
+func cutOwnTime(format, body string) (before, after string, dated bool) {
+	switch format {
+	case formatJSON:
+		before, after, dated = strings.Cut(body, `"@timestamp":"`)
+		dated = dated && !strings.Contains(before[1:], "{")
+	case formatLogfmt:
+		if before, after, dated = strings.Cut(body, "time="); !dated {
+			before, after, dated = strings.Cut(body, "ts=")
+		}
+		dated = dated && (before == "" || before[len(before)-1] == ' ' && !strings.Contains(before, `"`))
+		after = strings.TrimPrefix(after, `"`)
+		before = body[:len(body)-len(after)]
+	}
+	_, n := readTime(after)
+	return before, after[n:], dated
 }
 
 func (s *shaper) hashBody(shape uint64, body string, anyIDs bool) uint64 {

@@ -86,6 +86,7 @@ type Correlator struct {
 	sequence    int64
 
 	rules                []*ruleState // by index, nil until the rule has an episode
+	claims               []claim      // on the record at hand
 	seeds                seeds
 	memory               generations[memoryKey, memory]
 	episodes             int

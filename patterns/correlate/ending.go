@@ -64,10 +64,16 @@ func (e *episode) absorb(later *episode) {
 	e.Count, e.Ended, e.Heard = e.Count+later.Count, max(e.Ended, later.Ended), max(e.Heard, later.Heard)
 	e.Held = max(e.Held, later.Held)
 	e.First, e.Last = min(cmp.Or(e.First, later.First), cmp.Or(later.First, e.First)), max(e.Last, later.Last)
-	for _, other := range append(later.Others, &sighted{later.Place, later.First, later.Last}) {
-		if other.Alloc != e.Place.Alloc && e.others[place{Alloc: other.Alloc, Node: other.Node}] == nil && len(e.Others) < 256 {
+	isNew := func(at *place) bool {
+		return len(e.Others) < maxAbsorbed && at.Alloc != e.Place.Alloc && e.other(at) == nil
+	}
+	for _, other := range later.Others {
+		if isNew(&other.place) {
 			e.addOther(other)
 		}
+	}
+	if isNew(&later.Place) {
+		e.addOther(&sighted{later.Place, later.First, later.Last})
 	}
 }
 

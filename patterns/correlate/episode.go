@@ -17,6 +17,7 @@ const (
 	fairShare = 20
 	// maxAllocs is how many allocations the episodes of one rule list, besides their first.
 	maxAllocs      = 12_000
+	maxAbsorbed    = 256 // by one episode, from the later ones of its key
 	maxNoisyAllocs = 100 // for known noise, which every allocation can make
 
 	overflow patterns.Scope = "overflow"
@@ -71,10 +72,10 @@ type episode struct {
 	Exhibits  []exhibit `json:"exhibits,omitempty"`
 	StandsFor []string  `json:"stands_for,omitempty"`
 	// Others are the allocations and nodes besides its own, for a scope that has several.
-	Others       []*sighted `json:"others,omitempty"`
-	others       map[place]*sighted
-	shownSignals uint64 // a bit for each signal that is known to have an exhibit
-	lastShown    uint64 // the print of a record that needs no further exhibit
+	Others       []*sighted            `json:"others,omitempty"`
+	others       map[otherKey]*sighted // once there are too many to search
+	shownSignals uint64                // a bit for each signal that is known to have an exhibit
+	lastShown    uint64                // the print of a record that needs no further exhibit
 }
 
 type capture struct {
@@ -270,7 +271,7 @@ func (c *Correlator) sight(s *ruleState, e *episode, r *record) {
 	if own {
 		return
 	}
-	other := e.others[place{Alloc: r.place.Alloc, Node: r.place.Node}]
+	other := e.other(&r.place)
 	if other == nil {
 		if s.rule.Severity == patterns.Info && s.allocs >= maxNoisyAllocs {
 			return
@@ -290,11 +291,34 @@ func (c *Correlator) sight(s *ruleState, e *episode, r *record) {
 	}
 }
 
-func (e *episode) addOther(other *sighted) {
-	if e.others == nil {
-		e.others = map[place]*sighted{}
+type otherKey struct {
+	alloc string
+	node  node
+}
+
+func (e *episode) other(at *place) *sighted {
+	if e.others != nil {
+		return e.others[otherKey{at.Alloc, at.Node}]
 	}
-	e.others[place{Alloc: other.Alloc, Node: other.Node}], e.Others = other, append(e.Others, other)
+	for _, other := range e.Others {
+		if other.Alloc == at.Alloc && other.Node == at.Node {
+			return other
+		}
+	}
+	return nil
+}
+
+func (e *episode) addOther(other *sighted) {
+	const searched = 4
+	if e.Others = append(e.Others, other); len(e.Others) <= searched {
+		return
+	}
+	if e.others == nil {
+		e.others = map[otherKey]*sighted{}
+	}
+	for _, other := range e.Others[len(e.others):] {
+		e.others[otherKey{other.Alloc, other.Node}] = other
+	}
 }
 
 // capture keeps the first value of each name.

@@ -99,8 +99,7 @@ type claim struct {
 func (c *Correlator) judge(p *pending, instantOnly bool) {
 	c.sequence++
 	r := c.recordOf(p)
-	var space [8]claim
-	claims := space[:0]
+	claims := c.claims[:0]
 	for i := range p.Matches {
 		for _, use := range p.Matches[i].Condition.Signals {
 			switch rule := use.Rule; {
@@ -111,6 +110,7 @@ func (c *Correlator) judge(p *pending, instantOnly bool) {
 			}
 		}
 	}
+	c.claims = claims
 	for _, cl := range claims {
 		instant := cl.Role == patterns.RoleTrouble && isInstant(cl.Rule) && !cl.Rule.Fallback
 		if cl.ignored || instantOnly && !instant || p.early && instant || c.isReplaced(cl.Rule, claims) {

@@ -65,7 +65,10 @@ func (c *Correlator) verdicts() []*verdict {
 		}
 	}
 	slices.SortFunc(all, func(a, b *verdict) int {
-		return cmp.Or(cmp.Compare(a.Number, b.Number), cmp.Compare(a.rule.Index, b.rule.Index))
+		if a.Number != b.Number {
+			return cmp.Compare(a.Number, b.Number)
+		}
+		return cmp.Compare(a.rule.Index, b.rule.Index)
 	})
 	return all
 }

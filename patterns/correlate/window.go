@@ -62,9 +62,11 @@ func (t *tally) expire(before int64) {
 	if len(t.Ticks) == 0 || t.Ticks[0].Time >= before {
 		return
 	}
-	for len(t.Ticks) > 0 && t.Ticks[0].Time < before {
-		t.Dated, t.Ticks = t.Dated-t.Ticks[0].Count, t.Ticks[1:]
+	n := 0
+	for ; n < len(t.Ticks) && t.Ticks[n].Time < before; n++ {
+		t.Dated -= t.Ticks[n].Count
 	}
+	t.Ticks = t.Ticks[:copy(t.Ticks, t.Ticks[n:])]
 	for _, values := range t.Values {
 		maps.DeleteFunc(values, func(_ string, at int64) bool { return at != 0 && at < before })
 	}
