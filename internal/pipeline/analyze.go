@@ -52,8 +52,8 @@ func analyzeInBlocks(ctx context.Context, o Options, walk Walk, size int, exhaus
 	engine := NewEngine(o)
 	a := &analysis{options: o, exhaustive: exhaustive, turns: make(chan *turn, 1), results: newResults(engine, workers)}
 	var working sync.WaitGroup
-	for range workers {
-		working.Go(func() { a.work(ctx) })
+	for worker := range workers {
+		working.Go(func() { a.work(ctx, worker) })
 	}
 
 	var skipped []ingest.Skip
@@ -72,6 +72,7 @@ func analyzeInBlocks(ctx context.Context, o Options, walk Walk, size int, exhaus
 	}, func(s ingest.Skip) { skipped = append(skipped, s) })
 	close(a.turns)
 	working.Wait()
+	a.results.flush()
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -89,7 +90,7 @@ func analyzeInBlocks(ctx context.Context, o Options, walk Walk, size int, exhaus
 	return engine, nil
 }
 
-func (a *analysis) work(ctx context.Context) {
+func (a *analysis) work(ctx context.Context, worker int) {
 	var matcher *Matcher // built when needed, since small input needs one worker only
 	var buffer []byte
 	for t := range a.turns {
@@ -135,7 +136,7 @@ func (a *analysis) work(ctx context.Context) {
 			if len(block.Data) != len(buffer) {
 				r.batch.Lines, r.batch.Bytes = int64(bytes.Count(buffer[:len(buffer)-1], []byte("\n"))+1), int64(len(buffer))
 			}
-			a.results.deliver(r)
+			a.results.deliver(r, worker)
 		}
 	}
 }

@@ -19,6 +19,7 @@ type results struct {
 	lock   sync.Mutex
 	queue  []*result
 	adding bool
+	adder  int // the worker that added last
 
 	// These belong to whoever is adding.
 	lines int64
@@ -26,7 +27,7 @@ type results struct {
 }
 
 func newResults(engine *Engine, workers int) *results {
-	return &results{engine: engine, room: make(chan struct{}, 4*workers), spare: make(chan *Batch, 16+2*workers)}
+	return &results{engine: engine, room: make(chan struct{}, 8+4*workers), spare: make(chan *Batch, 16+2*workers)}
 }
 
 // expect gives a result its place in the order.
@@ -38,13 +39,26 @@ func (q *results) expect(r *result) {
 }
 
 // deliver says that a result has its batch, and adds all that are next in order, unless another worker is at it.
-func (q *results) deliver(r *result) {
+func (q *results) deliver(r *result, worker int) {
 	q.lock.Lock()
 	defer q.lock.Unlock()
-	r.ready = true
+	if r.ready = true; worker != q.adder && len(q.queue) < cap(q.room)*3/4 {
+		return
+	}
+	q.addReady(worker)
+}
+
+// flush adds what is left once all workers have ended.
+func (q *results) flush() {
+	q.lock.Lock()
+	defer q.lock.Unlock()
+	q.addReady(q.adder)
+}
+
+func (q *results) addReady(worker int) {
 	for !q.adding && len(q.queue) > 0 && q.queue[0].ready {
 		next := q.queue[0]
-		q.queue[0], q.queue, q.adding = nil, q.queue[1:], true
+		q.queue[0], q.queue, q.adding, q.adder = nil, q.queue[1:], true, worker
 		q.lock.Unlock()
 		q.add(next)
 		<-q.room
