@@ -1,6 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/allocwatch/allocwatch/internal/scan"
+)
 
 // An envelope is what a shipper, the journal or syslog put around a line.
 type envelope struct {
@@ -71,7 +75,11 @@ func (p *Parser) unwrapJSON(l *line, object string) (inner string, wrapped bool)
 
 func (p *Parser) readKeys(keys *jsonKeys, object, path string, depth int) bool {
 	w := walkJSON(object)
-	for w.next() {
+	if depth == 0 {
+		p.quotes = scan.AppendOffsetsPast(p.quotes[:0], object, '"')
+		w.object, w.quotes = object, p.quotes
+	}
+	for w.nextPlain() || w.next() {
 		key := w.key
 		if depth > 0 {
 			start := len(p.scratch)

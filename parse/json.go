@@ -13,9 +13,26 @@ type jsonWalker struct {
 	key, value string // a string's value has no quotes, and is still escaped
 	kind       byte   // '"', '{', '[' or 0
 	broken     bool
+	// quotes may have the offset past each quote of the object, from the rest on.
+	object string
+	quotes []int32
 }
 
 func walkJSON(object string) jsonWalker { return jsonWalker{rest: object[1:]} }
+
+// nextPlain takes a member such as ,"key":"value" that needs no closer look, as nearly all in an envelope are.
+func (w *jsonWalker) nextPlain() bool {
+	s, at, q := w.object, int32(len(w.object)-len(w.rest)), w.quotes
+	for len(q) > 0 && q[0] <= at {
+		q = q[1:]
+	}
+	if w.quotes = q; len(q) < 4 || q[0] != at+1 && (q[0] != at+2 || s[at] != ',') ||
+		q[2] != q[1]+2 || s[q[1]] != ':' || s[q[1]-2] == '\\' || s[q[3]-2] == '\\' {
+		return false
+	}
+	w.key, w.value, w.kind, w.rest, w.quotes = s[q[0]:q[1]-1], s[q[2]:q[3]-1], '"', s[q[3]:], q[4:]
+	return true
+}
 
 func (w *jsonWalker) next() bool {
 	s := w.rest

@@ -24,6 +24,7 @@ type Parser struct {
 	scratch scratch
 	record  record
 	recent  recentLines
+	quotes  []int32
 	event   Event
 	taken   []int // lines ahead that belong to a record before them
 

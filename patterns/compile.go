@@ -63,7 +63,7 @@ func compile(rules []*Rule, defines map[string]define, disabled map[string]bool)
 			c.compileRule(r)
 		}
 	}
-	c.selection = selectBy(c.conditions, nil)
+	c.selection = selectBy(c.conditions, nil, nil)
 	return c.Library
 }
 

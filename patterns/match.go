@@ -37,7 +37,9 @@ func NewMatcher(library *Library) *Matcher {
 // Times is how many records the event stands for, counting the repeats that the caller did not ask about.
 func (m *Matcher) Match(e *parse.Event, literals []int32, times uint32) []Match {
 	m.start(e)
-	m.times = times
+	if m.times = times; e.Envelope != "" {
+		m.times *= envelopeCost
+	}
 	for _, literal := range literals {
 		m.try(m.byLiteral[literal], m.literals[literal])
 	}

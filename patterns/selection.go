@@ -13,6 +13,8 @@ const (
 	firstReview = 32
 	// firstReselection is about as many vain tries as building a scanner costs.
 	firstReselection = 4000
+	// envelopeCost is how many times more a vain try costs if an envelope had to be read for it.
+	envelopeCost = 6
 )
 
 // A selection says which conditions to try on a record: for each literal, for a troubled level, for an access log, and for any.
@@ -25,8 +27,12 @@ type selection struct {
 	nearIDs     []int
 }
 
-func selectBy(conditions []*Condition, chosen map[*Condition]express.Needs) *selection {
-	s, indexes := &selection{}, make(map[string]int, 3*len(conditions))
+// selectBy keeps the index of each earlier literal, and leaves one that is no longer needed empty.
+func selectBy(conditions []*Condition, chosen map[*Condition]express.Needs, earlier []string) *selection {
+	s, indexes := &selection{literals: slices.Clone(earlier), byLiteral: make([][]*Condition, len(earlier))}, make(map[string]int, 3*len(conditions))
+	for i, literal := range earlier {
+		indexes[literal] = i
+	}
 	for _, c := range conditions {
 		needs, changed := chosen[c]
 		if !changed {
@@ -48,6 +54,11 @@ func selectBy(conditions []*Condition, chosen map[*Condition]express.Needs) *sel
 		}
 		if needs.Nothing() {
 			s.onAny = append(s.onAny, c)
+		}
+	}
+	for i, conditions := range s.byLiteral {
+		if conditions == nil {
+			s.literals[i] = ""
 		}
 	}
 	return s
@@ -87,9 +98,9 @@ func (m *Matcher) Literals() []string { return m.literals }
 
 // Reselect swaps literals that have proved common for rarer ones. It reports whether Literals has changed.
 func (m *Matcher) Reselect() bool {
-	if !m.stale || m.vain < firstReselection<<min(2*m.rounds, 16) {
+	if !m.stale || m.vain < firstReselection<<min(m.rounds, 16) {
 		return false
 	}
-	m.selection, m.stale, m.vain, m.rounds = selectBy(m.library.conditions, m.chosen), false, 0, m.rounds+1
+	m.selection, m.stale, m.vain, m.rounds = selectBy(m.library.conditions, m.chosen, m.literals), false, 0, m.rounds+1
 	return true
 }

@@ -4,8 +4,12 @@ import "unsafe"
 
 // Lower folds ASCII letters to lower case, and leaves every other byte.
 func Lower(s string) string {
-	for i := range len(s) {
-		if s[i]-'A' < 26 {
+	at := 0
+	for at+8 <= len(s) && lowerWord(load(s[at:])) == load(s[at:]) {
+		at += 8
+	}
+	for ; at < len(s); at++ {
+		if s[at]-'A' < 26 {
 			return view(AppendLower(make([]byte, 0, len(s)), s))
 		}
 	}

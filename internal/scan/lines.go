@@ -3,11 +3,14 @@ package scan
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 )
 
 const (
 	// warmUp is how much text is scanned before outlines are kept, which a paste would never pay for.
 	warmUp = 512 << 10
+	// trial is how much text shows whether outlines pay. If they do not, as in JSON whose keys change places, they rest.
+	trial = 4 << 20
 	// lineStep is how many bytes the vector code takes at once, and so may read past a line's end.
 	lineStep = 64
 
@@ -44,6 +47,8 @@ type outlines struct {
 	marks   []mark
 	blurred []byte
 	found   []Hit
+	// In bytes: what was summed in this trial, how much of that needed no scan, and what is left of a rest.
+	summed, spared, pause int
 }
 
 // A mark is a place where a literal can be in the lines of an outline.
@@ -84,11 +89,15 @@ func (s *LineScanner) AppendLineHits(hits []Hit, text string) []Hit {
 		}
 		s.forget()
 	}
-	s.ends = appendLineEnds(s.ends, text)
+	if s.ends = AppendOffsetsPast(s.ends, text, '\n'); s.pause > 0 {
+		s.pause -= len(text)
+		return s.AppendHits(hits, text)
+	}
 	summed, _ := slices.BinarySearch(s.ends, int32(len(text)-lineStep))
 	s.sums = slices.Grow(s.sums[:0], summed)[:summed]
 	sumLines(s.sums, text, s.ends, &s.seed)
 
+	s.summed += len(text)
 	start, done := 0, 0 // the lines between these are of unknown outlines
 	for i, sum := range s.sums {
 		end, first := int(s.ends[i]), s.firstMark(sum)
@@ -99,13 +108,35 @@ func (s *LineScanner) AppendLineHits(hits []Hit, text string) []Hit {
 			if done < start {
 				hits = s.appendHitsFrom(hits, text[:start], done)
 			}
-			if done = end; first != noMarks {
+			if done, s.spared = end, s.spared+end-start; first != noMarks {
 				hits = s.appendMarked(hits, text, start, first)
 			}
 		}
 		start = end
 	}
+	if s.summed >= trial {
+		if s.spared < s.summed/4 {
+			s.pause = 8 * trial
+		}
+		s.summed, s.spared = 0, 0
+	}
 	return s.appendHitsFrom(hits, text, done)
+}
+
+// AppendOffsetsPast appends the offset past each occurrence of a byte.
+func AppendOffsetsPast(offsets []int32, text string, c byte) []int32 {
+	at := 0
+	if haveOutlines {
+		offsets, at = appendOffsetsVector(offsets, text, c)
+	}
+	for {
+		n := strings.IndexByte(text[at:], c)
+		if n < 0 {
+			return offsets
+		}
+		at += n + 1
+		offsets = append(offsets, int32(at))
+	}
 }
 
 func (s *LineScanner) appendHitsFrom(hits []Hit, text string, from int) []Hit {
@@ -174,22 +205,34 @@ func (o *outlines) forget() {
 	o.count, o.marks = 0, append(o.marks[:0], make([]mark, noMarks+1)...)
 }
 
-// appendBlurred blurs at least what sumLines does, and folds letter case first, as a search does.
-func appendBlurred(dst []byte, s string) []byte {
-	for i := range len(s) {
-		c := lowerByte(s[i])
-		if c-'0' < 10 || c-'a' < 6 || c == 0xff {
-			c = '0'
+// blur makes one value of at least the bytes that sumLines does. It folds letter case first, as a search does.
+var blur = func() (blur [256]byte) {
+	for c := range blur {
+		if blur[c] = lowerByte(byte(c)); IsHex(blur[c]) || c == 0xff {
+			blur[c] = '0'
 		}
-		dst = append(dst, c)
+	}
+	return blur
+}()
+
+func appendBlurred(dst []byte, s string) []byte {
+	dst = append(dst, s...)
+	added := dst[len(dst)-len(s):]
+	for i, c := range added {
+		added[i] = blur[c]
 	}
 	return dst
 }
 
 func blurAll(literals []string) []string {
-	blurred := make([]string, len(literals))
+	size := 0
+	for _, literal := range literals {
+		size += len(literal)
+	}
+	blurred, all := make([]string, len(literals)), make([]byte, 0, size)
 	for i, literal := range literals {
-		blurred[i] = view(appendBlurred(make([]byte, 0, len(literal)), literal))
+		all = appendBlurred(all, literal)
+		blurred[i] = view(all[len(all)-len(literal):])
 	}
 	return blurred
 }

@@ -19,19 +19,16 @@ var keepFirst = func() (mask [2 * lineStep]byte) {
 	return mask
 }()
 
-func appendLineEnds(ends []int32, text string) []int32 {
-	const stretch = 4 << 10 // each byte of it could be a newline
+// appendOffsetsVector is AppendOffsetsPast for the whole steps of a text, whose length it returns.
+func appendOffsetsVector(offsets []int32, text string, c byte) (_ []int32, done int) {
+	const stretch = 4 << 10 // each byte of it could be one
 	whole := len(text) / lineStep * lineStep
 	for at := 0; at < whole; at += stretch {
-		ends = slices.Grow(ends, stretch+1)
-		ends = ends[:len(ends)+findLinesAVX2(unsafe.StringData(text), at, min(at+stretch, whole), &ends[:len(ends)+1][len(ends)])]
+		end := min(at+stretch, whole)
+		offsets = slices.Grow(offsets, end-at+1)
+		offsets = offsets[:len(offsets)+findByteAVX2(unsafe.StringData(text), at, end, &offsets[:len(offsets)+1][len(offsets)], c)]
 	}
-	for at := whole; at < len(text); at++ {
-		if text[at] == '\n' {
-			ends = append(ends, int32(at+1))
-		}
-	}
-	return ends
+	return offsets, whole
 }
 
 // sumLines hashes the outlines of the first lines. The text must go on for a step past the last of them.
@@ -43,7 +40,7 @@ func sumLines(sums []uint64, text string, ends []int32, seed *[8]uint64) {
 }
 
 //go:noescape
-func findLinesAVX2(text *byte, from, to int, ends *int32) int
+func findByteAVX2(text *byte, from, to int, offsets *int32, c byte) int
 
 //go:noescape
 func sumLinesAVX2(text *byte, ends *int32, count int, seed *[8]uint64, keep *[128]byte, sums *uint64)

@@ -7,13 +7,13 @@
 	VMOVD        AX, X; \
 	VPBROADCASTD X, Y
 
-// func findLinesAVX2(text *byte, from, to int, ends *int32) int
-TEXT ·findLinesAVX2(SB), NOSPLIT, $0-40
+// func findByteAVX2(text *byte, from, to int, offsets *int32, c byte) int
+TEXT ·findByteAVX2(SB), NOSPLIT, $0-48
 	MOVQ text+0(FP), SI
 	MOVQ from+8(FP), DX
 	MOVQ to+16(FP), CX
-	MOVQ ends+24(FP), DI
-	SPLAT($0x0a0a0a0a, X0, Y0)
+	MOVQ offsets+24(FP), DI
+	VPBROADCASTB c+32(FP), Y0
 	XORQ R10, R10
 
 step:
@@ -25,7 +25,7 @@ step:
 	ORQ       BX, AX
 	POPCNTQ   AX, R8
 
-	// Always store, and keep the entry only if there was a newline: a branch here would be mispredicted.
+	// Always store, and keep the entry only if there was one: a branch here would be mispredicted.
 	TZCNTQ AX, BX
 	LEAL   1(DX)(BX*1), BX
 	MOVL   BX, (DI)(R10*4)
@@ -39,7 +39,7 @@ next:
 	JB   step
 
 	VZEROUPPER
-	MOVQ R10, ret+32(FP)
+	MOVQ R10, ret+40(FP)
 	RET
 
 several:

@@ -54,13 +54,18 @@ func New(literals []string) *Scanner {
 	return s
 }
 
-// Reset changes the literals, and keeps what the scanner has learned of the text.
+// Reset changes the literals, and keeps what the scanner has learned of the text. Those that keep their index cost little.
 func (s *Scanner) Reset(literals []string) {
-	s.literals = s.literals[:0]
-	for _, literal := range literals {
-		s.literals = append(s.literals, Lower(literal))
+	known := min(len(s.literals), len(literals))
+	s.literals = append(s.literals[:known], make([]string, len(literals)-known)...)
+	s.windows = append(s.windows[:known], make([]int, len(literals)-known)...)
+	s.start(literals)
+	for i, literal := range literals {
+		if i >= known || literal != s.literals[i] {
+			s.literals[i] = Lower(literal)
+			s.windows[i] = s.rarestWindow(s.literals[i])
+		}
 	}
-	s.windows = s.chooseWindows(s.literals)
 	s.table.fill(s.literals, s.windows)
 }
 

@@ -22,7 +22,7 @@ func (t *tuner) slot(word uint64) *uint16 { return &t.counts[hash(word&gramMask)
 
 func (t *tuner) count(text string) {
 	for at := 0; at+gramSize <= len(text); at++ {
-		if n := t.slot(loadPadded(text[at:])); *n < 1<<16-1 {
+		if n := t.slot(gramAt(text, at)); *n < 1<<16-1 {
 			*n++
 		}
 	}
@@ -42,31 +42,40 @@ func (t *tuner) retune(literals []string) bool {
 		return false
 	}
 	t.count(view(t.sample))
-	t.misses, t.tuned, t.sample, t.windows = 0, min(t.tuned+1, 8), t.sample[:0], t.chooseWindows(literals)
+	t.misses, t.tuned, t.sample = 0, min(t.tuned+1, 8), t.sample[:0]
+	for i, literal := range literals {
+		t.windows[i] = t.rarestWindow(literal)
+	}
 	return true
 }
 
-// chooseWindows finds the two neighbouring grams of each literal that were seen least.
-func (t *tuner) chooseWindows(literals []string) []int {
+// start takes the first literals as a sample: what many of them share is everyday wording.
+func (t *tuner) start(literals []string) {
 	if t.counts == nil {
-		// The literals are the first sample: what many of them share is everyday wording.
 		t.counts = make([]uint16, 1<<countBits)
 		for _, literal := range literals {
 			t.count(literal)
 		}
 	}
-	windows := zeroed(t.windows, len(literals))
-	for i, literal := range literals {
-		if len(literal) < gramSize {
-			windows[i] = -1
-		}
-		for at, before, least := 0, 0, 1<<20; at+gramSize <= len(literal); at++ {
-			seen := int(*t.slot(loadPadded(literal[at:])))
-			if at > 0 && before+seen <= least {
-				windows[i], least = at-1, before+seen
-			}
-			before = seen
-		}
+}
+
+// rarestWindow finds the two neighbouring grams of a literal that were seen least.
+func (t *tuner) rarestWindow(literal string) (window int) {
+	if len(literal) < gramSize {
+		return -1
 	}
-	return windows
+	for at, before, least := 0, 0, 1<<20; at+gramSize <= len(literal); at++ {
+		seen := int(*t.slot(gramAt(literal, at)))
+		if at > 0 && before+seen <= least {
+			window, least = at-1, before+seen
+		}
+		before = seen
+	}
+	return window
+}
+
+// gramAt is loadPadded for an offset that has a whole gram.
+func gramAt(s string, at int) uint64 {
+	s = s[at : at+gramSize]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40
 }

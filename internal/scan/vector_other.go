@@ -8,6 +8,6 @@ func (s *Scanner) filterVector(string, int) int { panic("scan: no vector filter 
 
 func findEndsVector(string, int, int, int, byte, byte) int { return -1 }
 
-func appendLineEnds(ends []int32, _ string) []int32 { return ends }
+func appendOffsetsVector(offsets []int32, _ string, _ byte) ([]int32, int) { return offsets, 0 }
 
 func sumLines([]uint64, string, []int32, *[8]uint64) {}

@@ -44,6 +44,11 @@ func (p *Probe) blank(s string) string {
 
 // MayCross reports whether a text in lower case could stand in s, partly or wholly in an ID.
 func (p *Probe) MayCross(s, lower string) bool {
+	// No ID fits between the ends of the text's core, so that must be there as it is.
+	core := strings.TrimLeftFunc(lower, fitsID)
+	if core = strings.TrimRightFunc(core[:min(len(core), len(anyID))], fitsID); !scan.ContainsFold(s, core) {
+		return false
+	}
 	blanked := p.blank(s)
 	for id := 0; ; id += len(anyID) {
 		n := strings.IndexByte(blanked[id:], anyDigit)
@@ -61,6 +66,8 @@ func (p *Probe) MayCross(s, lower string) bool {
 		}
 	}
 }
+
+func fitsID(c rune) bool { return c == '-' || c < utf8.RuneSelf && scan.IsHex(byte(c)) }
 
 func mayStart(blanked, lower string) bool {
 	for i := range len(lower) {
