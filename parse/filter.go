@@ -69,7 +69,7 @@ func isJoint(literal string, at int) bool {
 	}
 	lead := literal[strings.LastIndexByte(literal[:at], '\n')+1 : at]
 	return wordLen(lead) == len(lead) || slices.ContainsFunc(taskEventTypes[:], func(kind string) bool {
-		return len(kind) >= len(lead) && strings.EqualFold(kind[len(kind)-len(lead):], lead)
+		return len(kind) >= len(lead) && kind[len(kind)-len(lead)]|0x20 == lead[0]|0x20 && strings.EqualFold(kind[len(kind)-len(lead):], lead)
 	})
 }
 

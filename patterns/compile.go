@@ -35,87 +35,109 @@ func (c *Condition) Literals() []string { return c.test.Needs.Literals }
 // Unselective reports whether every record must be parsed for this condition.
 func (c *Condition) Unselective() bool { return c.test.Needs.Nothing() }
 
-type compiler struct {
-	*Library
-	express.Compiler
+// A draft is a condition that is being compiled, from the first use that has its text.
+type draft struct {
+	*Condition
+	use       *Use
+	err       error
+	valueErrs []error
 }
 
 // compile leaves its mistakes in the documents.
 func compile(rules []*Rule, defines map[string]define, disabled map[string]bool) *Library {
-	c := compiler{Library: &Library{rules: rules, byID: make(map[string]*Rule, len(rules)), byKey: make(map[string]*Condition, 2*len(rules)), disabled: disabled}}
-	c.Defines = make(map[string]string, len(defines))
+	l := &Library{rules: rules, byID: make(map[string]*Rule, len(rules)), byKey: make(map[string]*Condition, 2*len(rules)), disabled: disabled}
+	sources := make(map[string]string, len(defines))
 	for name, d := range defines {
-		c.Defines[name] = d.when.Value
+		sources[name] = d.when.Value
 	}
+	checker := express.Compiler{Defines: sources}
 	for _, d := range defines {
-		if _, err := c.Test(d.when.Value); err != nil {
+		if _, err := checker.Test(d.when.Value); err != nil {
 			d.document.failIn(d.when, err)
 		}
 	}
 	for i, r := range rules {
-		r.Index, c.byID[r.ID] = i, r
+		r.Index, l.byID[r.ID] = i, r
 	}
 	var relating sync.WaitGroup
-	relating.Go(c.relate)
+	relating.Go(l.relate)
 	defer relating.Wait()
+
+	enabled := l.Rules()
+	drafts := l.draftConditions(enabled)
+	onTwoCores(func(next func() int) {
+		compiler := express.Compiler{Defines: sources}
+		for i := next(); i < len(drafts); i = next() {
+			drafts[i].compile(&compiler)
+		}
+	})
+	for _, r := range enabled {
+		for _, use := range r.uses() {
+			drafts[use.Condition.index].add(use)
+		}
+		if r.Fire != "" || r.Suspect != "" {
+			compileFire(r)
+		}
+	}
+	if !slices.ContainsFunc(drafts, func(d draft) bool { return d.err != nil }) {
+		l.selection = selectBy(l.conditions, nil, nil)
+	}
+	return l
+}
+
+func (r *Rule) uses() []*Use { return slices.Concat(r.Signals, r.Clear, r.Unless, r.Given) }
+
+// draftConditions gives each use its condition.
+func (l *Library) draftConditions(rules []*Rule) []draft {
+	drafts := make([]draft, 0, 2*len(rules))
+	var text []byte
 	for _, r := range rules {
-		if !disabled[r.ID] {
-			c.compileRule(r)
+		for _, use := range r.uses() {
+			text = strconv.AppendBool(append(text[:0], use.When...), r.TaskOutput)
+			for _, node := range use.captures {
+				text = append(append(text, 0), node.Value...)
+			}
+			key := strconv.FormatUint(xxhash.Sum64(text), 36)
+			if use.Condition = l.byKey[key]; use.Condition == nil {
+				use.Condition = &Condition{Key: key, Captures: use.captureNames(), index: len(drafts), taskOutput: r.TaskOutput}
+				l.byKey[key], l.conditions = use.Condition, append(l.conditions, use.Condition)
+				drafts = append(drafts, draft{Condition: use.Condition, use: use})
+			}
 		}
 	}
-	c.selection = selectBy(c.conditions, nil, nil)
-	return c.Library
+	return drafts
 }
 
-func (c *compiler) compileRule(r *Rule) {
-	for _, use := range slices.Concat(r.Signals, r.Clear, r.Unless, r.Given) {
-		condition := c.conditionOf(use)
-		if condition == nil {
-			continue
-		}
-		use.Condition, condition.Uses = condition, append(condition.Uses, use)
-		switch {
-		case use.Role <= RoleContext:
-			condition.Signals = append(condition.Signals, use)
-		case use.Role == RoleClear:
-			condition.Clears = append(condition.Clears, use)
-		case !slices.Contains(condition.Remembered, use.Per):
-			condition.Remembered = append(condition.Remembered, use.Per)
-		}
-		if use.Role == RoleTrouble {
-			condition.trouble, condition.claims = true, condition.claims || len(r.Given) == 0
-		}
-	}
-	if r.Fire != "" || r.Suspect != "" {
-		compileFire(r)
+func (d *draft) compile(compiler *express.Compiler) {
+	d.test, d.err = compiler.Test(d.use.when.Value)
+	for i := 1; i < len(d.use.captures) && d.err == nil; i += 2 {
+		value, err := compiler.Value(d.use.captures[i].Value)
+		d.values, d.valueErrs = append(d.values, value), append(d.valueErrs, err)
 	}
 }
 
-func (c *compiler) conditionOf(use *Use) *Condition {
-	text := strconv.AppendBool([]byte(use.When), use.Rule.TaskOutput)
-	for _, node := range use.captures {
-		text = append(append(text, 0), node.Value...)
+func (d *draft) add(use *Use) {
+	if d.err != nil {
+		use.Rule.document.failIn(use.when, d.err)
+		return
 	}
-	key := strconv.FormatUint(xxhash.Sum64(text), 36)
-	if known := c.byKey[key]; known != nil {
-		return known
-	}
-	d := use.Rule.document
-	test, err := c.Test(use.when.Value)
-	if err != nil {
-		d.failIn(use.when, err)
-		return nil
-	}
-	condition := &Condition{Key: key, Captures: use.captureNames(), index: len(c.conditions), test: test, taskOutput: use.Rule.TaskOutput}
-	for i := 1; i < len(use.captures); i += 2 {
-		value, err := c.Value(use.captures[i].Value)
-		if err != nil {
-			d.failIn(use.captures[i], err)
+	for i, err := range d.valueErrs {
+		if err != nil && use == d.use {
+			use.Rule.document.failIn(use.captures[2*i+1], err)
 		}
-		condition.values = append(condition.values, value)
 	}
-	c.byKey[key], c.conditions = condition, append(c.conditions, condition)
-	return condition
+	d.Uses = append(d.Uses, use)
+	switch {
+	case use.Role <= RoleContext:
+		d.Signals = append(d.Signals, use)
+	case use.Role == RoleClear:
+		d.Clears = append(d.Clears, use)
+	case !slices.Contains(d.Remembered, use.Per):
+		d.Remembered = append(d.Remembered, use.Per)
+	}
+	if use.Role == RoleTrouble {
+		d.trouble, d.claims = true, d.claims || len(use.Rule.Given) == 0
+	}
 }
 
 func compileFire(r *Rule) {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"go.yaml.in/yaml/v3"
@@ -84,22 +85,27 @@ type entry struct {
 	when *expression
 }
 
-// readFiles uses two cores, since an answer to three pasted lines waits for it.
+// onTwoCores shares out numbered jobs, since an answer to three pasted lines waits for the rules. Next counts up from 0.
+func onTwoCores(work func(next func() int)) {
+	var taken atomic.Int64
+	next := func() int { return int(taken.Add(1)) - 1 }
+	var helping sync.WaitGroup
+	helping.Go(func() { work(next) })
+	work(next)
+	helping.Wait()
+}
+
 func readFiles(files []File) [][]entry {
 	entries := make([][]entry, len(files))
-	var reading sync.WaitGroup
-	for first := range 2 {
-		reading.Go(func() {
-			var parser plainyaml.Parser
-			for i := first; i < len(files); i += 2 {
-				text := strings.ReplaceAll(strings.TrimPrefix(files[i].Text, "\ufeff"), "\r\n", "\n")
-				for _, d := range splitDocuments(files[i].Name, text) {
-					entries[i] = append(entries[i], d.read(&parser))
-				}
+	onTwoCores(func(next func() int) {
+		var parser plainyaml.Parser
+		for i := next(); i < len(files); i = next() {
+			text := strings.ReplaceAll(strings.TrimPrefix(files[i].Text, "\ufeff"), "\r\n", "\n")
+			for _, d := range splitDocuments(files[i].Name, text) {
+				entries[i] = append(entries[i], d.read(&parser))
 			}
-		})
-	}
-	reading.Wait()
+		}
+	})
 	return entries
 }
 
