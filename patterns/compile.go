@@ -46,9 +46,9 @@ type draft struct {
 // compile leaves its mistakes in the documents.
 func compile(rules []*Rule, defines map[string]define, disabled map[string]bool) *Library {
 	l := &Library{rules: rules, byID: make(map[string]*Rule, len(rules)), byKey: make(map[string]*Condition, 2*len(rules)), disabled: disabled}
-	sources := make(map[string]string, len(defines))
+	sources, testedDefines := make(map[string]string, len(defines)), true
 	for name, d := range defines {
-		sources[name] = d.when.Value
+		sources[name], testedDefines = d.when.Value, testedDefines && d.document.tested
 	}
 	checker := express.Compiler{Defines: sources}
 	for _, d := range defines {
@@ -68,6 +68,7 @@ func compile(rules []*Rule, defines map[string]define, disabled map[string]bool)
 	onTwoCores(func(next func() int) {
 		compiler := express.Compiler{Defines: sources}
 		for i := next(); i < len(drafts); i = next() {
+			compiler.Lazy = testedDefines && drafts[i].use.Rule.document.tested
 			drafts[i].compile(&compiler)
 		}
 	})

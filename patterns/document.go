@@ -22,6 +22,7 @@ type document struct {
 	before int // lines of the file before the document
 	text   string
 	rule   string
+	tested bool
 	errs   []error
 }
 

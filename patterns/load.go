@@ -21,6 +21,8 @@ import (
 // File is the text of a rule file, in UTF-8.
 type File struct {
 	Name, Text string
+	// Tested says that the file is known to load, so that its conditions can wait until they are needed.
+	Tested bool
 }
 
 // Tuning changes the rules whose IDs fit a pattern. What is not set stays.
@@ -102,6 +104,7 @@ func readFiles(files []File) [][]entry {
 		for i := next(); i < len(files); i = next() {
 			text := strings.ReplaceAll(strings.TrimPrefix(files[i].Text, "\ufeff"), "\r\n", "\n")
 			for _, d := range splitDocuments(files[i].Name, text) {
+				d.tested = files[i].Tested
 				entries[i] = append(entries[i], d.read(&parser))
 			}
 		}

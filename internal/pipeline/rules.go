@@ -40,7 +40,7 @@ func builtInFiles() (files []patterns.File, err error) {
 			return err
 		}
 		text, err := rules.Files.ReadFile(name)
-		files = append(files, patterns.File{Name: BuiltIn + name, Text: unsafe.String(unsafe.SliceData(text), len(text))})
+		files = append(files, patterns.File{Name: BuiltIn + name, Text: unsafe.String(unsafe.SliceData(text), len(text)), Tested: true})
 		return err
 	})
 	return files, err

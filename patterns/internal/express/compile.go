@@ -7,6 +7,8 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -34,6 +36,8 @@ type Compiler struct {
 	Defines map[string]string
 	// Interpret turns the closures off.
 	Interpret bool
+	// Lazy is for expressions that are known to be right. It leaves them unchecked, and builds each at its first use.
+	Lazy bool
 
 	trees     map[string]ast.Node
 	expanding []string
@@ -41,7 +45,7 @@ type Compiler struct {
 
 // Test is a compiled condition.
 type Test struct {
-	Holds func(*Record) bool
+	holds atomic.Pointer[func(*Record) bool]
 	// Needs is what a record must have for the condition to hold.
 	Needs Needs
 
@@ -51,7 +55,7 @@ type Test struct {
 }
 
 func (t *Test) tree() ast.Node {
-	tree, _ := (&Compiler{Defines: t.defines}).parse(t.source)
+	tree, _ := (&Compiler{Defines: t.defines, Lazy: true}).parse(t.source)
 	return tree
 }
 
@@ -61,8 +65,24 @@ func (c *Compiler) Test(source string) (*Test, error) {
 	if err != nil {
 		return nil, err
 	}
+	t := &Test{Needs: costs(unknownCosts).needsOf(tree), source: source, defines: c.Defines}
+	if c.Lazy {
+		return t, nil
+	}
 	holds, err := c.testOf(tree)
-	return &Test{Holds: holds, Needs: costs(unknownCosts).needsOf(tree), source: source, defines: c.Defines}, err
+	t.holds.Store(&holds)
+	return t, err
+}
+
+// Holds reports whether the condition holds for a record.
+func (t *Test) Holds(r *Record) bool {
+	holds := t.holds.Load()
+	if holds == nil {
+		built, _ := new(Compiler).testOf(t.tree())
+		holds = &built
+		t.holds.Store(holds)
+	}
+	return (*holds)(r)
 }
 
 func (c *Compiler) testOf(tree ast.Node) (func(*Record) bool, error) {
@@ -75,6 +95,13 @@ func (c *Compiler) testOf(tree ast.Node) (func(*Record) bool, error) {
 
 // Value compiles a capture. Its results may point into the record.
 func (c *Compiler) Value(source string) (func(*Record) string, error) {
+	if defines := c.Defines; c.Lazy {
+		value := sync.OnceValue(func() func(*Record) string {
+			value, _ := (&Compiler{Defines: defines}).Value(source)
+			return value
+		})
+		return func(r *Record) string { return value()(r) }, nil
+	}
 	tree, err := c.parse(source)
 	if err != nil {
 		return nil, err
@@ -215,7 +242,7 @@ func (c *checker) expand(node *ast.Node, name *ast.IdentifierNode) {
 }
 
 func (c *checker) checkPattern(node ast.Node) {
-	if pattern, ok := node.(*ast.StringNode); ok {
+	if pattern, ok := node.(*ast.StringNode); ok && !c.Lazy {
 		if _, err := syntax.Parse(pattern.Value, syntax.Perl); err != nil {
 			c.err = errorAt(node, "%v", err)
 		}
