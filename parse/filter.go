@@ -30,6 +30,7 @@ type Filter struct {
 	Memo Memo
 
 	shaper
+	minute                                 minute
 	scanner                                *scan.LineScanner
 	literals, troubleAt, opaques, piecesAt int32 // where each kind of marker starts or ends in the scanner's list
 	hits, again                            []scan.Hit

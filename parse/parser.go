@@ -86,7 +86,11 @@ func (p *Parser) frameNext(at int) int {
 
 // lineIndex counts the ends at or before an offset.
 func (p *Parser) lineIndex(offset int) int {
+	const reach = 32
 	i, ends := p.near, p.ends
+	if i+reach < len(ends) && int(ends[i+reach]) <= offset || i >= reach && int(ends[i-reach]) > offset {
+		i, _ = slices.BinarySearch(ends, int32(offset))
+	}
 	for i < len(ends) && int(ends[i]) <= offset {
 		i++
 	}

@@ -31,6 +31,32 @@ func plainHead(s string) (level string, bracket int) {
 	return "", 0
 }
 
+// A minute is the last in which a plain line was written.
+type minute struct {
+	text  [len("2031-03-01T10:00:")]byte
+	zone  [len("+0100")]byte
+	start int64
+}
+
+// timeOf reads the time of a plain line. It returns 0 unless that is a whole time, with a zone.
+func (m *minute) timeOf(s string) int64 {
+	var zone [len(m.zone)]byte
+	copy(zone[:], s[23:])
+	millis := two(s, 17)*1000 + two(s, 20)*10 + int(s[22]-'0')
+	if two(s, 17) > 59 || two(s, 20) > 99 || !isDigit(s[22]) {
+		return 0
+	}
+	if s[:len(m.text)] != string(m.text[:]) || zone != m.zone {
+		at, n := readTime(s)
+		if n != len(s) || !at.zoned || at.wall%1e6 != 0 {
+			return 0
+		}
+		copy(m.text[:], s)
+		m.zone, m.start = zone, at.wall-int64(millis)*1e6
+	}
+	return m.start + int64(millis)*1e6
+}
+
 // startsPlainLog spots such a line without reading it.
 func startsPlainLog(s string) bool {
 	_, bracket := plainHead(trimLeft(s))
@@ -50,12 +76,12 @@ func (f *Filter) skipPlain(start, hit int) (end int, done bool) {
 	if f.dropIdleHits(hit, end, level, s) {
 		return end, true
 	}
-	at, n := readTime(s)
-	if n != bracket-1 || !at.zoned {
+	at := f.minute.timeOf(s[:bracket-1])
+	if at == 0 {
 		return 0, false
 	}
 	e := &f.event
-	e.Raw, e.Line, e.Time, e.Cut, e.offset = trimRight(s), f.lineNumber(start), at.wall, false, start
+	e.Raw, e.Line, e.Time, e.Cut, e.offset = trimRight(s), f.lineNumber(start), at, false, start
 	f.record.end, f.plain = end, e.Raw
 	f.shape = f.hashBody(^f.origin, e.Raw[bracket:], f.anyIDs)
 	return end, f.Memo.Recall(f.shape, e, f.ids)

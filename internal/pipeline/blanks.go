@@ -88,7 +88,9 @@ func (m *Matcher) fill(v *verdict, ids []string) (filled *verdict, alloc string)
 	if v.fact != nil {
 		m.filledFact, filled.fact = *v.fact, &m.filledFact
 		for _, name := range namesOf(filled.fact) {
-			*name = m.fillName(*name, ids)
+			if *name != "" {
+				*name = m.fillName(*name, ids)
+			}
 		}
 		filled.fact.Value = m.fillName(filled.fact.Value, ids)
 	}
@@ -101,7 +103,7 @@ func (m *Matcher) fill(v *verdict, ids []string) (filled *verdict, alloc string)
 func (m *Matcher) fillName(s string, ids []string) string {
 	switch {
 	case len(s) == 1 && s[0] >= firstBlank:
-		return m.keeper.name(ids[s[0]-firstBlank])
+		return m.keeper.id(ids[s[0]-firstBlank])
 	case indexBlank(s) < 0:
 		return s
 	}

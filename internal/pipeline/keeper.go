@@ -46,7 +46,16 @@ func (k *keeper) name(s string) string {
 		return ""
 	}
 	s = s[:min(len(s), maxName)]
-	kept := &k.names[maphash.String(nameSeed, s)%uint64(len(k.names))]
+	return k.intern(maphash.String(nameSeed, s), s)
+}
+
+// id is name for a UUID, whose digits are as good as a hash.
+func (k *keeper) id(s string) string {
+	return k.intern(uint64(s[0])+uint64(s[1])*19+uint64(s[2])*361+uint64(s[3])*6859, s)
+}
+
+func (k *keeper) intern(hash uint64, s string) string {
+	kept := &k.names[hash%uint64(len(k.names))]
 	if *kept != s {
 		*kept = strings.Clone(s)
 	}

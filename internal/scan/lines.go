@@ -30,9 +30,10 @@ const (
 type LineScanner struct {
 	*Scanner
 	scanned int
-	// ends and sums have an entry for each line of the last text.
-	ends []int32
-	sums []uint64
+	// These have an entry for each line of the last text.
+	ends  []int32
+	sums  []uint64
+	homes []uint64 // the slot where the search for each starts
 
 	*outlines
 }
@@ -44,6 +45,7 @@ type outlines struct {
 	// A slot has the top bits of an outline's sum, and below them the index of its first mark. It is 0 if free.
 	slots   [1 << slotBits]uint64
 	count   int
+	full    bool
 	marks   []mark
 	blurred []byte
 	found   []Hit
@@ -97,12 +99,22 @@ func (s *LineScanner) AppendLineHits(hits []Hit, text string) []Hit {
 	s.sums = slices.Grow(s.sums[:0], summed)[:summed]
 	sumLines(s.sums, text, s.ends, &s.seed)
 
+	if s.full {
+		s.forget()
+	}
+	// In a loop of their own, these loads overlap.
+	s.homes = slices.Grow(s.homes[:0], summed)[:summed]
+	for i, sum := range s.sums {
+		s.homes[i] = s.slots[sum%uint64(len(s.slots))]
+	}
 	s.summed += len(text)
 	start, done := 0, 0 // the lines between these are of unknown outlines
 	for i, sum := range s.sums {
-		end, first := int(s.ends[i]), s.firstMark(sum)
-		if first == 0 {
-			first = s.learn(sum, text[start:end], s.literals)
+		end, first := int(s.ends[i]), int(s.homes[i]%maxMarks)
+		if (s.homes[i]^sum)>>markBits != 0 {
+			if first = s.firstMark(sum); first == 0 {
+				first = s.learn(sum, text[start:end], s.literals)
+			}
 		}
 		if first != 0 {
 			if done < start {
@@ -171,7 +183,7 @@ func (o *outlines) firstMark(sum uint64) int {
 
 // learn scans an outline that comes a second time, which most never do, and returns its first mark. Else it returns 0.
 func (o *outlines) learn(sum uint64, line string, literals []string) int {
-	if seen, tag := &o.seenOnce[sum%uint64(len(o.seenOnce))], uint16(sum>>48); *seen != tag || len(line) > maxLearned {
+	if seen, tag := &o.seenOnce[sum%uint64(len(o.seenOnce))], uint16(sum>>48); *seen != tag || o.full || len(line) > maxLearned {
 		*seen = tag
 		return 0
 	}
@@ -180,8 +192,8 @@ func (o *outlines) learn(sum uint64, line string, literals []string) int {
 	if o.found = o.scanner.AppendHits(o.found[:0], blurred); len(o.found) > maxLearned {
 		return 0
 	}
-	if o.count == maxOutlines || len(o.marks)+len(o.found) >= maxMarks {
-		o.forget()
+	if o.full = o.count == maxOutlines || len(o.marks)+len(o.found) >= maxMarks; o.full {
+		return 0
 	}
 	first := noMarks
 	if len(o.found) > 0 {
@@ -202,7 +214,7 @@ func (o *outlines) learn(sum uint64, line string, literals []string) int {
 
 func (o *outlines) forget() {
 	clear(o.slots[:])
-	o.count, o.marks = 0, append(o.marks[:0], make([]mark, noMarks+1)...)
+	o.count, o.full, o.marks = 0, false, append(o.marks[:0], make([]mark, noMarks+1)...)
 }
 
 // blur makes one value of at least the bytes that sumLines does. It folds letter case first, as a search does.
