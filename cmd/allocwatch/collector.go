@@ -8,7 +8,7 @@ import (
 
 const (
 	// With firstGCPercent a paste is answered before the collector first runs. After that, fresh pages cost more than it does.
-	firstGCPercent = 700
+	firstGCPercent = 1500
 	// softMemoryLimit makes the collector work harder, not the heap grow, when a storm has filled every cap.
 	softMemoryLimit = 122 << 20
 )

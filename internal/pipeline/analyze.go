@@ -128,10 +128,7 @@ func (a *analysis) work(ctx context.Context, worker int) {
 			if matcher == nil {
 				matcher = NewMatcher(a.options)
 			}
-			select {
-			case matcher.spare = <-a.results.spare:
-			default:
-			}
+			matcher.spare = r.batch
 			r.batch = matcher.match(block, survey, a.exhaustive)
 			if len(block.Data) != len(buffer) {
 				r.batch.Lines, r.batch.Bytes = int64(bytes.Count(buffer[:len(buffer)-1], []byte("\n"))+1), int64(len(buffer))

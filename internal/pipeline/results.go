@@ -1,6 +1,12 @@
 package pipeline
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
+
+// maxSpare is how many batches are kept to be filled again.
+const maxSpare = 12
 
 type result struct {
 	first   bool // of its log
@@ -14,10 +20,10 @@ type result struct {
 type results struct {
 	engine *Engine
 	room   chan struct{} // bounds how far reading runs ahead
-	spare  chan *Batch   // that the engine is done with
 
 	lock   sync.Mutex
 	queue  []*result
+	spare  []*Batch // that the engine is done with, the last still in the cache
 	adding bool
 	adder  int // the worker that added last
 
@@ -27,15 +33,18 @@ type results struct {
 }
 
 func newResults(engine *Engine, workers int) *results {
-	return &results{engine: engine, room: make(chan struct{}, 8+4*workers), spare: make(chan *Batch, 16+2*workers)}
+	return &results{engine: engine, room: make(chan struct{}, 8+4*workers)}
 }
 
-// expect gives a result its place in the order.
+// expect gives a result its place in the order, and perhaps an empty batch.
 func (q *results) expect(r *result) {
 	q.room <- struct{}{}
 	q.lock.Lock()
 	defer q.lock.Unlock()
 	q.queue = append(q.queue, r)
+	if last := len(q.spare) - 1; last >= 0 {
+		r.batch, q.spare[last], q.spare = q.spare[last], nil, q.spare[:last]
+	}
 }
 
 // deliver says that a result has its batch, and adds all that are next in order, unless another worker is at it.
@@ -60,14 +69,19 @@ func (q *results) addReady(worker int) {
 		next := q.queue[0]
 		q.queue[0], q.queue, q.adding, q.adder = nil, q.queue[1:], true, worker
 		q.lock.Unlock()
-		q.add(next)
+		done := q.add(next)
 		<-q.room
 		q.lock.Lock()
+		for _, b := range done[:min(len(done), max(0, maxSpare-len(q.spare)))] {
+			q.spare = append(q.spare, b.emptied())
+		}
+		clear(done)
 		q.adding = false
 	}
 }
 
-func (q *results) add(r *result) {
+// add returns the batches whose memory is free now.
+func (q *results) add(r *result) (done []*Batch) {
 	if r.first {
 		q.lines = 0
 	}
@@ -77,19 +91,17 @@ func (q *results) add(r *result) {
 	if progress := q.engine.options.Progress; progress != nil {
 		progress(r.batch.Bytes)
 	}
-	if len(q.held) < cap(q.spare) && len(r.batch.Signals) > 0 {
-		q.held = append(q.held, r.batch)
-	} else if len(r.batch.Signals) == 0 {
-		q.recycle(r.batch)
+	q.held = append(q.held, r.batch)
+	kept := len(q.held)
+	switch {
+	case !q.engine.holdsSignals():
+		kept = 0
+	case len(r.batch.Signals) == 0:
+		kept--
+	case kept > maxSpare:
+		q.held = slices.Delete(q.held, 0, 1)
+		return nil
 	}
-	if !q.engine.holdsSignals() {
-		q.recycle(q.held...)
-		q.held = q.held[:0]
-	}
-}
-
-func (q *results) recycle(batches ...*Batch) {
-	for _, b := range batches[:min(len(batches), cap(q.spare)-len(q.spare))] {
-		q.spare <- b.emptied()
-	}
+	q.held, done = q.held[:kept], q.held[kept:]
+	return done
 }

@@ -85,8 +85,9 @@ type Correlator struct {
 	watermark   int64
 	sequence    int64
 
-	rules                []*ruleState // by index, nil until the rule has an episode
-	claims               []claim      // on the record at hand
+	rules                []*ruleState // by index, nil until a record concerns the rule
+	plans                map[uint64]*plan
+	standings            []standing // of each step of the record at hand
 	seeds                seeds
 	memory               generations[memoryKey, memory]
 	episodes             int
@@ -110,7 +111,7 @@ type limits struct {
 
 // New returns a correlator that knows nothing yet.
 func New(library *patterns.Library, options Options) *Correlator {
-	c := &Correlator{library: library, options: options, logs: map[string]*log{}, programs: map[string]bool{}}
+	c := &Correlator{library: library, options: options, logs: map[string]*log{}, programs: map[string]bool{}, plans: map[uint64]*plan{}}
 	c.maxEpisodes, c.prints.limit, c.memory.limit, c.directory = maxEpisodes, 1<<15, 1<<14, newDirectory(maxKnownAllocs)
 	if options.Live {
 		c.maxEpisodes, c.prints.limit, c.memory.limit, c.directory = maxLiveEpisodes, 1<<12, 1<<12, newDirectory(maxRecentAllocs)

@@ -104,12 +104,9 @@ type ruleState struct {
 	shown     map[[2]string]int // records offered as exhibits, by title and job
 }
 
-func (c *Correlator) stateOf(rule *patterns.Rule, create bool) *ruleState {
+func (c *Correlator) stateOf(rule *patterns.Rule) *ruleState {
 	if rule.Index < len(c.rules) && c.rules[rule.Index] != nil {
 		return c.rules[rule.Index]
-	}
-	if !create {
-		return nil
 	}
 	c.rules = append(c.rules, make([]*ruleState, max(0, rule.Index+1-len(c.rules)))...)
 	c.rules[rule.Index] = &ruleState{
@@ -142,8 +139,7 @@ func keyOf(r *record, cl claim) episodeKey {
 }
 
 // count adds a record to its episode, which it returns.
-func (c *Correlator) count(r *record, cl claim) *episode {
-	state := c.stateOf(cl.Rule, true)
+func (c *Correlator) count(r *record, state *ruleState, cl claim) *episode {
 	if a := r.known; a != nil && state.canWait && r.owner(r.scope(cl.Rule.Per)) != nil {
 		if c.sow(a, r, cl) {
 			return nil

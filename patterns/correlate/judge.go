@@ -89,94 +89,81 @@ func (c *Correlator) judgeEarly(p *pending) bool {
 	return all
 }
 
-// A claim is a rule's signal that takes the record, or would but for an unless.
+// A claim is a rule's signal that takes the record.
 type claim struct {
 	*patterns.Use
-	match   *patterns.Match
-	ignored bool
+	match *patterns.Match
 }
+
+// A standing says whether a step's given and unless let it take a record.
+type standing uint8
+
+const (
+	takes     standing = iota
+	isExcused          // by an unless, which still keeps other rules from taking it
+	lacksGiven
+)
 
 func (c *Correlator) judge(p *pending, instantOnly bool) {
 	c.sequence++
-	r := c.recordOf(p)
-	claims := c.claims[:0]
-	for i := range p.Matches {
-		for _, use := range p.Matches[i].Condition.Signals {
-			switch rule := use.Rule; {
-			case use.Role == patterns.RoleContext:
-				claims = append(claims, claim{use, &p.Matches[i], false})
-			case len(rule.Given) == 0 || c.remembers(rule.Given, &r):
-				claims = append(claims, claim{use, &p.Matches[i], c.remembers(rule.Unless, &r)})
-			}
+	r, plan, claimed := c.recordOf(p), c.planFor(p.Matches), false
+	c.standings = c.standings[:0]
+	for i := range plan.steps {
+		s, stands := &plan.steps[i], takes
+		if s.given && !c.remembers(s.use.Rule.Given, &r) {
+			stands = lacksGiven
+		} else if s.unless && !s.replaced && c.remembers(s.use.Rule.Unless, &r) {
+			stands = isExcused
 		}
+		c.standings, claimed = append(c.standings, stands), claimed || s.trouble && stands != lacksGiven
 	}
-	c.claims = claims
-	for _, cl := range claims {
-		instant := cl.Role == patterns.RoleTrouble && isInstant(cl.Rule) && !cl.Rule.Fallback
-		if cl.ignored || instantOnly && !instant || p.early && instant || c.isReplaced(cl.Rule, claims) {
+	for i := range plan.steps {
+		s := &plan.steps[i]
+		if c.standings[i] != takes || s.replaced || instantOnly && !s.instant || p.early && s.instant || s.relations != nil && c.anyApplies(s.relations.replacedBy) {
 			continue
 		}
-		if e := c.count(&r, cl); e != nil && cl.Role == patterns.RoleTrouble && cl.Rule.Severity != patterns.Info {
-			c.inherit(e, claims)
+		if e := c.count(&r, s.state, claim{s.use, &p.Matches[s.match]}); e != nil && s.relations != nil {
+			c.inherit(e, plan, s.relations.standsFor)
 		}
 	}
 	if instantOnly {
 		return
 	}
-	c.applyGuards(&r, claims)
-	isTrouble := func(cl claim) bool { return cl.Role == patterns.RoleTrouble }
-	if p.More != nil && p.More.Template != "" && c.options.Unclaimed != nil && !slices.ContainsFunc(claims, isTrouble) {
+	c.applyGuards(&r, plan)
+	if !claimed && p.More != nil && p.More.Template != "" && c.options.Unclaimed != nil {
 		c.options.Unclaimed(p.Source, p.Signal)
 	}
 }
 
-// replaces reports whether a claim says more than another rule that matches the same record: a fallback,
-// or a rule for the step that an underlying fault broke. A rule that only counts such records, and may say nothing, does not.
-func (c *Correlator) replaces(cl claim, other *patterns.Rule) bool {
-	switch rule := cl.Rule; {
-	case rule == other || cl.Role != patterns.RoleTrouble || rule.Suspects != nil:
-		return false
-	case !other.Fallback:
-		return rule.Underlying && !other.Underlying && other.Fires == nil && other.Severity != patterns.Info &&
-			!c.library.Explains(other, rule) && !c.library.Explains(rule, other)
-	case rule.Fallback:
-		return c.library.Explains(rule, other)
-	default:
-		return !c.library.Explains(other, rule)
-	}
+// anyApplies reports whether one of these steps has what it must be given for the record at hand.
+func (c *Correlator) anyApplies(steps []int) bool {
+	return slices.ContainsFunc(steps, func(i int) bool { return c.standings[i] != lacksGiven })
 }
 
-func (c *Correlator) isReplaced(rule *patterns.Rule, claims []claim) bool {
-	return len(claims) > 1 && slices.ContainsFunc(claims, func(cl claim) bool { return c.replaces(cl, rule) })
-}
-
-// inherit notes the fallbacks that an episode stands in for, since it explains what they do.
-func (c *Correlator) inherit(e *episode, claims []claim) {
-	for _, other := range claims {
-		if other.Role == patterns.RoleTrouble && c.replaces(claim{Use: &patterns.Use{Rule: e.rule}}, other.Rule) && !slices.Contains(e.StandsFor, other.Rule.ID) {
-			e.StandsFor = append(e.StandsFor, other.Rule.ID)
+// inherit lets an episode explain what the rules that it replaced would have.
+func (c *Correlator) inherit(e *episode, plan *plan, replaced []int) {
+	for _, i := range replaced {
+		if id := plan.steps[i].use.Rule.ID; c.standings[i] != lacksGiven && !slices.Contains(e.StandsFor, id) {
+			e.StandsFor = append(e.StandsFor, id)
 		}
 	}
 }
 
 // applyGuards clears trouble, and remembers the lines of given and unless.
-func (c *Correlator) applyGuards(r *record, claims []claim) {
-	for _, m := range r.Matches {
-		for _, use := range m.Condition.Clears {
-			// A line that is trouble to a rule does not end that trouble.
-			state := c.stateOf(use.Rule, false)
-			if state == nil || slices.ContainsFunc(claims, func(cl claim) bool { return cl.Rule == use.Rule && cl.Role == patterns.RoleTrouble }) {
-				continue
-			}
-			if state.canWait && r.known != nil {
-				c.weed(r.known, use.Rule)
-			}
-			if len(state.Open) > 0 {
-				c.clear(state, r, use.Per, m.Value(use.Rule.By))
-			}
+func (c *Correlator) applyGuards(r *record, plan *plan) {
+	for i := range plan.clears {
+		s := &plan.clears[i]
+		if c.anyApplies(s.troubles) {
+			continue
 		}
-		for _, per := range m.Condition.Remembered {
-			c.remember(m.Condition, r.scope(per), r)
+		if s.state.canWait && r.known != nil {
+			c.weed(r.known, s.state.rule)
 		}
+		if len(s.state.Open) > 0 {
+			c.clear(s.state, r, s.use.Per, r.Matches[s.match].Value(s.state.rule.By))
+		}
+	}
+	for _, s := range plan.remembered {
+		c.remember(s.condition, r.scope(s.per), r)
 	}
 }

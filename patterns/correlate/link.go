@@ -29,6 +29,7 @@ type verdict struct {
 	// places are its own and its others, resolved.
 	places   []sighted
 	scopes   []scope // the jobs and nodes of those
+	nodeKey  string  // of the first
 	kin      *kin
 	cause    *verdict
 	inferred bool
@@ -76,6 +77,7 @@ func (c *Correlator) verdicts() []*verdict {
 func (c *Correlator) verdictOf(e *episode) *verdict {
 	v := &verdict{episode: e, status: c.status(e), places: make([]sighted, 0, 1+len(e.Others))}
 	v.places = append(v.places, sighted{c.resolve(e.Place), e.First, e.Last})
+	v.nodeKey = v.places[0].Node.key()
 	for _, other := range e.Others {
 		v.places = append(v.places, sighted{c.resolve(other.place), other.First, other.Last})
 	}
@@ -246,15 +248,21 @@ func (f fit) better(other fit) bool {
 	if f.cause == nil || other.cause == nil {
 		return f.cause != nil
 	}
-	return cmp.Or(
-		compareBool(other.inferred, f.inferred),
-		compareBool(f.cause.rule.Severity != patterns.Info, other.cause.rule.Severity != patterns.Info),
-		compareBool(f.cause.status != patterns.Recovered, other.cause.status != patterns.Recovered),
-		cmp.Compare(f.place, other.place),
-		cmp.Compare(statusRank(f.cause.status), statusRank(other.cause.status)),
-		compareBool(other.cause.rule.Fallback, f.cause.rule.Fallback),
-		cmp.Compare(other.causes, f.causes),
-	) > 0
+	return f.rank() > other.rank()
+}
+
+// rank has a bit for each thing that counts, the weightiest first.
+func (f fit) rank() int {
+	rank := 0
+	for _, holds := range [...]bool{
+		!f.inferred, f.cause.rule.Severity != patterns.Info, f.cause.status != patterns.Recovered,
+		f.place == sameAlloc, f.place >= sameScope, f.cause.status == patterns.Active, !f.cause.rule.Fallback,
+	} {
+		if rank *= 2; holds {
+			rank++
+		}
+	}
+	return rank<<20 - f.causes
 }
 
 func compareBool(a, b bool) int {
@@ -295,7 +303,7 @@ func (c *Correlator) placeFit(cause, symptom *verdict, shared patterns.Scope) in
 	switch {
 	case named && cause.Key.By != symptom.Key.By:
 		return elsewhere
-	case shared == patterns.PerAlloc, named && (shared != "" || c.mayBeOneNode(a.Node, b.Node)):
+	case shared == patterns.PerAlloc, named && (shared != "" || c.mayBeOneNode(cause, symptom)):
 		return sameAlloc
 	case shared == patterns.PerJob && (cause.rule.Per == patterns.PerJob || symptom.rule.Per == patterns.PerJob || b.Alloc == "" || a.Alloc == ""):
 		return sameScope
@@ -310,7 +318,7 @@ func (c *Correlator) placeFit(cause, symptom *verdict, shared patterns.Scope) in
 		return elsewhere
 	case shared == patterns.PerNode:
 		return sameScope
-	case c.mayBeOneNode(a.Node, b.Node):
+	case c.mayBeOneNode(cause, symptom):
 		return unknown
 	case !c.options.Live && (symptom.rule.Per == patterns.PerJob || cause.rule.Per == patterns.PerJob) && (a.Job == "" || b.Job == ""):
 		return unknown
@@ -319,8 +327,9 @@ func (c *Correlator) placeFit(cause, symptom *verdict, shared patterns.Scope) in
 }
 
 // mayBeOneNode holds unless both are known by the same kind of name.
-func (c *Correlator) mayBeOneNode(a, b node) bool {
-	return a.isImplicit() || b.isImplicit() || a.key() == b.key() || !c.options.Live && ingest.IsUUID(string(a)) != ingest.IsUUID(string(b))
+func (c *Correlator) mayBeOneNode(cause, symptom *verdict) bool {
+	a, b := cause.places[0].Node, symptom.places[0].Node
+	return a.isImplicit() || b.isImplicit() || cause.nodeKey == symptom.nodeKey || !c.options.Live && ingest.IsUUID(string(a)) != ingest.IsUUID(string(b))
 }
 
 func (c *Correlator) isClose(cause, symptom *verdict) bool {

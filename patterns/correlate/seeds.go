@@ -137,7 +137,7 @@ func (c *Correlator) grow(a *allocation) {
 	for _, s := range slices.Backward(waiting) {
 		r := c.recordOf(&s.pending)
 		c.sequence = s.sequence
-		c.count(&r, s.claim)
+		c.count(&r, c.stateOf(s.claim.Rule), s.claim)
 	}
 	c.sequence = now
 }

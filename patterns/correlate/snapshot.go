@@ -106,7 +106,7 @@ func (c *Correlator) UnmarshalJSON(data []byte) error {
 }
 
 func (c *Correlator) restore(rule *patterns.Rule, l *log, e *episode) {
-	state, others, stored := c.stateOf(rule, true), e.Others, e.Window
+	state, others, stored := c.stateOf(rule), e.Others, e.Window
 	e.rule, e.log, e.Others, e.Window = rule, l, nil, nil
 	for _, other := range others {
 		e.addOther(other)
