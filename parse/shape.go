@@ -41,7 +41,10 @@ type shaper struct {
 func (s *shaper) hash(parts ...string) uint64 {
 	key := s.key[:0]
 	for _, part := range parts {
-		key = append(append(key, part...), byte(len(part)))
+		if part != "" {
+			key = append(key, part...)
+		}
+		key = append(key, byte(len(part)))
 	}
 	s.key = key
 	return maphash.Bytes(s.seed, key)

@@ -19,6 +19,9 @@ func cutTaskRow(s string) (kind, description string) {
 		return "", ""
 	}
 	for _, kind := range &taskEventTypes {
+		if s[0] != kind[0] {
+			continue
+		}
 		if rest, ok := strings.CutPrefix(s, kind); ok && (rest == "" || isSpace(rest[0]) || rest[0] == ':') {
 			return s[:len(kind)], strings.TrimLeft(rest, ":| \t")
 		}

@@ -55,7 +55,7 @@ func trimRight(s string) string {
 
 func hasAnyPrefix(s string, prefixes ...string) bool {
 	for _, prefix := range prefixes {
-		if strings.HasPrefix(s, prefix) {
+		if s != "" && s[0] == prefix[0] && strings.HasPrefix(s, prefix) {
 			return true
 		}
 	}

@@ -81,7 +81,7 @@ func (e *episode) absorb(later *episode) {
 func (c *Correlator) sweep(now int64) {
 	c.opened, c.swept = 0, now
 	for _, state := range c.rules {
-		if state == nil {
+		if state == nil || state.neverLapses && !c.options.Live {
 			continue
 		}
 		var over []*episode

@@ -74,6 +74,7 @@ type episode struct {
 	// Others are the allocations and nodes besides its own, for a scope that has several.
 	Others       []*sighted            `json:"others,omitempty"`
 	others       map[otherKey]*sighted // once there are too many to search
+	inherited    *relations            // the last that StandsFor has all of
 	shownSignals uint64                // a bit for each signal that is known to have an exhibit
 	lastShown    uint64                // the print of a record that needs no further exhibit
 }
@@ -90,10 +91,11 @@ type sighted struct {
 }
 
 type ruleState struct {
-	rule    *patterns.Rule
-	canWait bool
-	Open    map[episodeKey]*episode
-	recent  *episode // the last that had a record, which may have ended
+	rule        *patterns.Rule
+	canWait     bool
+	neverLapses bool // in finite input, since each of its episodes is active at once
+	Open        map[episodeKey]*episode
+	recent      *episode // the last that had a record, which may have ended
 	// Past are the episodes that ended. Those of one key that ended alike are merged, so that flapping takes no memory.
 	Past []*episode
 	last map[episodeKey]*episode
@@ -110,10 +112,13 @@ func (c *Correlator) stateOf(rule *patterns.Rule) *ruleState {
 	}
 	c.rules = append(c.rules, make([]*ruleState, max(0, rule.Index+1-len(c.rules)))...)
 	c.rules[rule.Index] = &ruleState{
-		rule: rule, canWait: canWait(rule), Open: map[episodeKey]*episode{}, last: map[episodeKey]*episode{}, clearable: map[scope][]*episode{},
+		rule: rule, canWait: canWait(rule), neverLapses: rule.Decisive() && !slices.ContainsFunc(rule.Signals, isContext),
+		Open: map[episodeKey]*episode{}, last: map[episodeKey]*episode{}, clearable: map[scope][]*episode{},
 	}
 	return c.rules[rule.Index]
 }
+
+func isContext(signal *patterns.Use) bool { return signal.Role == patterns.RoleContext }
 
 func keyOf(r *record, cl claim) episodeKey {
 	key := episodeKey{scope: r.scope(cl.Rule.Per)}

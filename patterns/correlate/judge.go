@@ -122,8 +122,8 @@ func (c *Correlator) judge(p *pending, instantOnly bool) {
 		if c.standings[i] != takes || s.replaced || instantOnly && !s.instant || p.early && s.instant || s.relations != nil && c.anyApplies(s.relations.replacedBy) {
 			continue
 		}
-		if e := c.count(&r, s.state, claim{s.use, &p.Matches[s.match]}); e != nil && s.relations != nil {
-			c.inherit(e, plan, s.relations.standsFor)
+		if e := c.count(&r, s.state, claim{s.use, &p.Matches[s.match]}); e != nil && s.relations != nil && e.inherited != s.relations {
+			c.inherit(e, plan, s.relations)
 		}
 	}
 	if instantOnly {
@@ -140,10 +140,13 @@ func (c *Correlator) anyApplies(steps []int) bool {
 	return slices.ContainsFunc(steps, func(i int) bool { return c.standings[i] != lacksGiven })
 }
 
-// inherit lets an episode explain what the rules that it replaced would have.
-func (c *Correlator) inherit(e *episode, plan *plan, replaced []int) {
-	for _, i := range replaced {
-		if id := plan.steps[i].use.Rule.ID; c.standings[i] != lacksGiven && !slices.Contains(e.StandsFor, id) {
+// inherit notes the fallbacks that an episode stands in for, since it explains what they do.
+func (c *Correlator) inherit(e *episode, plan *plan, r *relations) {
+	e.inherited = r
+	for _, i := range r.standsFor {
+		if id := plan.steps[i].use.Rule.ID; c.standings[i] == lacksGiven {
+			e.inherited = nil
+		} else if !slices.Contains(e.StandsFor, id) {
 			e.StandsFor = append(e.StandsFor, id)
 		}
 	}
