@@ -18,7 +18,7 @@ const noBreakSpace = "\u00a0"
 const maxHeld = 1000
 
 var pastePatterns = sync.OnceValue(func() (p struct{ heading, furniture, colour, gap *regexp.Regexp }) {
-	p.heading = regexp.MustCompile(`(?m)^[ \t>]*(?:Time +(?:Type +Description|Subsystem +Message)|` +
+	p.heading = regexp.MustCompile(`^(?:Time +(?:Type +Description|Subsystem +Message)|` +
 		`ID +(?:Eval ID|Node ID|Job ID|Node Pool|DC|Priority) {2}|Task Group +Queued|Failed Placements|(?:Status of \d+ )?Nomad Service Checks)`)
 	p.furniture = regexp.MustCompile(`^(?:Task Group +Queued .*|ID .* Placement Failures|Placement Failure|Failed Placements|Failures += \d+|` +
 		`Placement Failures += (?:false|N/A.*)|Client Description += Failed tasks|Status +=  failure)$`)
@@ -32,9 +32,16 @@ func hasTables(text []byte) bool {
 	if bytes.Contains(text, []byte(noBreakSpace)) {
 		text = bytes.ReplaceAll(text, []byte(noBreakSpace), []byte(" "))
 	}
-	hinted := slices.ContainsFunc([]string{" Description", "Subsystem ", "Task Group ", "Eligibility ", "Service Checks", "Triggered By "},
-		func(word string) bool { return bytes.Contains(text, []byte(word)) })
-	return hinted && pastePatterns().heading.Match(text)
+	if !slices.ContainsFunc([]string{" Description", "Subsystem ", "Task Group ", "Eligibility ", "Service Checks", "Triggered By "},
+		func(word string) bool { return bytes.Contains(text, []byte(word)) }) {
+		return false
+	}
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimLeft(line, " \t>"); len(line) > 0 && line[0]-'A' < 26 && pastePatterns().heading.Match(line) {
+			return true
+		}
+	}
+	return false
 }
 
 // A pasteReader passes on text that holds the output of the nomad command. The parser reads its
