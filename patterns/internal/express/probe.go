@@ -46,7 +46,7 @@ func (p *Probe) blank(s string) string {
 func (p *Probe) MayCross(s, lower string) bool {
 	// No ID fits between the ends of the text's core, so that must be there as it is.
 	core := strings.TrimLeftFunc(lower, fitsID)
-	if core = strings.TrimRightFunc(core[:min(len(core), len(anyID))], fitsID); !scan.ContainsFold(s, core) {
+	if core = strings.TrimRightFunc(core[:min(len(core), len(anyID))], fitsID); lower == "" || !scan.ContainsFold(s, core) {
 		return false
 	}
 	blanked := p.blank(s)
