@@ -24,26 +24,26 @@ linters:
     misspell:
       # Log messages are matched as their programs spell them.
       ignore-rules: [cancelled, recieved]
-    # Data moves one way: ingest, parse, patterns, alerts, the wiring in internal, cmd.
+    # Data moves one way: ingest, parse, patterns, alerts, pipeline and the commands' packages, cmd.
     depguard:
       rules:
         ingest:
           files: ["**/ingest/**", "!$test"]
           deny:
-            - {pkg: github.com/allocwatch/allocwatch/parse, desc: ingest knows no log format}
-            - {pkg: github.com/allocwatch/allocwatch/patterns, desc: imports run one way}
-            - {pkg: github.com/allocwatch/allocwatch/alerts, desc: imports run one way}
+            - {pkg: github.com/allocwatch/allocwatch/internal/parse, desc: ingest knows no log format}
+            - {pkg: github.com/allocwatch/allocwatch/internal/patterns, desc: imports run one way}
+            - {pkg: github.com/allocwatch/allocwatch/internal/alerts, desc: imports run one way}
             - {pkg: github.com/allocwatch/allocwatch/internal/pipeline, desc: imports run one way}
         parse:
           files: ["**/parse/**", "!$test"]
           deny:
-            - {pkg: github.com/allocwatch/allocwatch/patterns, desc: imports run one way}
-            - {pkg: github.com/allocwatch/allocwatch/alerts, desc: imports run one way}
+            - {pkg: github.com/allocwatch/allocwatch/internal/patterns, desc: imports run one way}
+            - {pkg: github.com/allocwatch/allocwatch/internal/alerts, desc: imports run one way}
             - {pkg: github.com/allocwatch/allocwatch/internal/pipeline, desc: imports run one way}
         patterns:
           files: ["**/patterns/**", "!$test"]
           deny:
-            - {pkg: github.com/allocwatch/allocwatch/alerts, desc: imports run one way}
+            - {pkg: github.com/allocwatch/allocwatch/internal/alerts, desc: imports run one way}
             - {pkg: github.com/allocwatch/allocwatch/internal/pipeline, desc: imports run one way}
             - {pkg: net/http, desc: patterns does no I/O}
         alerts:

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
 )
 
 // fileReportFlags are the flags of the commands that read files and end with a report.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/baseline"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/parse/reshape"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse/reshape"
 )
 
 // readBaseline returns nil if none was asked for. Paths are those of the analysis itself.

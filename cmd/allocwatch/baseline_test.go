@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 )
 
 func reportTextOf(t *testing.T, log string) string {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 	"github.com/allocwatch/allocwatch/internal/ruletool"
 	"github.com/allocwatch/allocwatch/internal/suggest"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func newRulesCommand(a *app) *cobra.Command {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 	"github.com/allocwatch/allocwatch/internal/ruletest"
 	"github.com/allocwatch/allocwatch/internal/ruletool"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func newRulesExplainCommand(a *app) *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/ruletest"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func newRulesTestCommand(a *app) *cobra.Command {

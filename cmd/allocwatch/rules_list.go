@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/ruletool"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 type listedRule struct {

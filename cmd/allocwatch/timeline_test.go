@@ -8,15 +8,15 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 const (
 	meshLogs     = "../../examples/connect-tls"
 	cartID       = "5f3c9a1e-7b42-4d08-a6c1-92e07d3b8f54"
 	checkoutID   = "c81d27b0-3e65-49fa-8b17-60a4f9de2c33"
-	pastedOutput = "../../parse/state/testdata/"
+	pastedOutput = "../../internal/parse/state/testdata/"
 )
 
 func TestTimelineMergesEveryLine(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/allocwatch/allocwatch/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 )
 

@@ -14,7 +14,7 @@ import (
 	"github.com/hashicorp/nomad/api"
 	"github.com/spf13/cobra"
 
-	"github.com/allocwatch/allocwatch/ingest/nomad"
+	"github.com/allocwatch/allocwatch/internal/ingest/nomad"
 	"github.com/allocwatch/allocwatch/internal/redact"
 )
 

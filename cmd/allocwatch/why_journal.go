@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/journal"
-	"github.com/allocwatch/allocwatch/ingest/nomad"
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/journal"
+	"github.com/allocwatch/allocwatch/internal/ingest/nomad"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 const journalFile = "journal.json"

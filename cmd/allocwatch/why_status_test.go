@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest/nomad"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest/nomad"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 func TestThePresentSettlesTheStatus(t *testing.T) {

@@ -18,11 +18,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/journaltest"
 	"github.com/allocwatch/allocwatch/internal/nomadtest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/testtool"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // In the recording "cluster", the job ledger crashes, indexer needs too much memory, search-ui fails its

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 	"github.com/allocwatch/allocwatch/internal/redact"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
 )
 
 // A known template is news again with at least floodCount records, at over floodFactor times its rate.

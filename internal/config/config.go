@@ -9,9 +9,9 @@ import (
 	"time"
 	_ "time/tzdata" // a static binary must know zones on a host that has none
 
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/textfile"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // Config is a config file, after flags have had their say.

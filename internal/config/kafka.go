@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 // The places of a Kafka message that can say where its lines are from.

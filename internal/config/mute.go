@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/suggest"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // Mute keeps known trouble out of reports and alerts. Rule, Job and Node are names or patterns, and all that are set must fit.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const commitEvery = time.Second

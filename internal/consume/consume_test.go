@@ -20,10 +20,10 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 	"google.golang.org/protobuf/encoding/protowire"
 
-	"github.com/allocwatch/allocwatch/alerts"
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/kafkatest"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 // Each log goes to a partition of its own, a line to a message, as Vector wraps it.

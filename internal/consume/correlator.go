@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/consume/wire"
 	"github.com/allocwatch/allocwatch/internal/daemon"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"unicode/utf8"
 
+	"github.com/allocwatch/allocwatch/internal/parse/reshape"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse/reshape"
 )
 
 // binaryHead is how much of a message shows whether it is text.

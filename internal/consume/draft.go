@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/consume/wire"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
 )
 
 // A draft gathers matched blocks until they are sent. It has no signal from before From, and all up to To.

@@ -18,7 +18,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/allocwatch/allocwatch/internal/kafkatest"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 var recordTo = flag.String("record", "", "`file` for the records that this release writes, to keep when the format's number goes up")

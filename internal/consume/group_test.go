@@ -21,11 +21,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts"
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/kafkatest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/testtool"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func TestMain(m *testing.M) {

@@ -17,10 +17,10 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/config"
 	"github.com/allocwatch/allocwatch/internal/daemon"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/allocwatch/allocwatch/internal/consume/wire"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 func newProgress() *progress {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 )
 

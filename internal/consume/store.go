@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/consume/wire"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/config"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const cleanupPolicy = "cleanup.policy"

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/config"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 )
 

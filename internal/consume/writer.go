@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
 	"github.com/allocwatch/allocwatch/internal/consume/wire"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
 )
 
 const (

@@ -3,8 +3,8 @@ package daemon
 import (
 	"slices"
 
-	"github.com/allocwatch/allocwatch/alerts"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/alerts"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 // HoldAbsences says whether the watermark has passed lines that are yet to be read. While it has,

@@ -3,7 +3,7 @@ package daemon
 import (
 	"time"
 
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 const (

@@ -9,12 +9,12 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/alerts"
-	"github.com/allocwatch/allocwatch/alerts/notify"
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest"
+	"github.com/allocwatch/allocwatch/internal/alerts"
+	"github.com/allocwatch/allocwatch/internal/alerts/notify"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // The names of the parts of a Core's state. They are stored, so they never change.

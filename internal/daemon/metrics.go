@@ -5,7 +5,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
-	"github.com/allocwatch/allocwatch/alerts/notify"
+	"github.com/allocwatch/allocwatch/internal/alerts/notify"
 )
 
 // Metrics are the program's counters. No label names an allocation, a job or a file, so their number is bounded.

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/config"
 )
 

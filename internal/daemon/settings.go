@@ -6,7 +6,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/allocwatch/allocwatch/alerts/notify"
+	"github.com/allocwatch/allocwatch/internal/alerts/notify"
 	"github.com/allocwatch/allocwatch/internal/config"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 )

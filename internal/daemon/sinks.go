@@ -11,11 +11,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts"
-	"github.com/allocwatch/allocwatch/alerts/notify"
+	"github.com/allocwatch/allocwatch/internal/alerts"
+	"github.com/allocwatch/allocwatch/internal/alerts/notify"
 	"github.com/allocwatch/allocwatch/internal/config"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/suggest"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // buildTargets adds the stdout sink unless the config has its own.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 // Program is the running command, as its server sees it. Its methods are called from many goroutines.

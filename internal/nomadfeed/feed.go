@@ -9,8 +9,8 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/nomad"
-	"github.com/allocwatch/allocwatch/parse/state"
+	"github.com/allocwatch/allocwatch/internal/ingest/nomad"
+	"github.com/allocwatch/allocwatch/internal/parse/state"
 )
 
 // Chunk is the lines of one update.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/nomad/api"
 
-	"github.com/allocwatch/allocwatch/ingest/nomad"
+	"github.com/allocwatch/allocwatch/internal/ingest/nomad"
 	"github.com/allocwatch/allocwatch/internal/nomadtest"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 const (
@@ -105,7 +105,7 @@ func (a *analysis) work(ctx context.Context, worker int) {
 		if r.first {
 			survey = surveyRecords
 		}
-		if reshaped, ok := t.Reader.(interface{ LineNumbers(n int) []int64 }); ok {
+		if reshaped, ok := t.Reader.(ingest.Renumbered); ok {
 			r.numbers = reshaped.LineNumbers(bytes.Count(buffer, []byte("\n")))
 		}
 		if r.first && t.done() && r.numbers == nil && len(buffer) <= maxPaste && t.Origin.Stream == "" {

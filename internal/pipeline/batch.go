@@ -1,10 +1,10 @@
 package pipeline
 
 import (
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 // Batch is all that matters in one block. It does not point into the block, and survives JSON.

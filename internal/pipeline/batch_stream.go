@@ -1,6 +1,6 @@
 package pipeline
 
-import "github.com/allocwatch/allocwatch/parse"
+import "github.com/allocwatch/allocwatch/internal/parse"
 
 // MatchBriefly is Match for a stream of small blocks. It describes a block by its first record alone.
 func (m *Matcher) MatchBriefly(block parse.Block) *Batch {

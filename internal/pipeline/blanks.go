@@ -6,8 +6,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/scan"
-	"github.com/allocwatch/allocwatch/parse"
 )
 
 // firstBlank stands for a record's first ID in a verdict's strings, and the next bytes for the others. No UTF-8 has them.

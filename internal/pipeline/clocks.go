@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 )
 
 const (

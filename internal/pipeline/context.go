@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 // maxContexts is how many records of one condition in one block keep the lines around them.

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/correlate"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/correlate"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 // maxClusters bounds the names that records can give their cluster. Further ones count as unnamed.

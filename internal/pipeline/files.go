@@ -3,10 +3,10 @@ package pipeline
 import (
 	"context"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/bundle"
-	"github.com/allocwatch/allocwatch/parse/reshape"
-	"github.com/allocwatch/allocwatch/parse/state"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/parse/reshape"
+	"github.com/allocwatch/allocwatch/internal/parse/state"
 )
 
 // Files walks files, folders and archives. The walker gives the limits and standard input.

@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 // mixedLog shuffles the logs of all rule tests, which hold every literal and many near misses.

@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/ingest"
 	"github.com/allocwatch/allocwatch/internal/config"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
 	rules "github.com/allocwatch/allocwatch/rules.d"
 )
 

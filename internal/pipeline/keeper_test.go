@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 func TestCapturesHoldNoSecret(t *testing.T) {

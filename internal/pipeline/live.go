@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 )
 
 // What a daemon's report lists of its past.

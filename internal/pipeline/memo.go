@@ -5,7 +5,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 const (

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/allocwatch/allocwatch/internal/config"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/correlate"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/correlate"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 // Options are the settings of a Matcher and an Engine. Only Rules is required.

@@ -6,12 +6,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/correlate"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 	"github.com/allocwatch/allocwatch/internal/redact"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/correlate"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
 )
 
 // maxAnomalies is how many a report holds.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unsafe"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/textfile"
-	"github.com/allocwatch/allocwatch/patterns"
 	rules "github.com/allocwatch/allocwatch/rules.d"
 )
 

@@ -3,7 +3,7 @@ package pipeline
 import (
 	"testing"
 
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 func BenchmarkStartUp(b *testing.B) {

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 // A snapshot is part of the daemon's stored state, so keys may be added but never changed.

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 // A listener passes one log on, and gives its Story the records that belong to it.
@@ -37,7 +37,7 @@ func (l *listener) Read(p []byte) (int, error) {
 		if s.fits(l.Origin.Alloc) || s.fits(l.alloc) || bytes.Contains(l.block, []byte(s.id[:min(len(s.id), prefixLength)])) {
 			s.parser.Each(parse.Block{Origin: l.Origin, Data: l.block, FirstLine: l.lines + 1, Clock: l.clock}, l.visit)
 		}
-		if reshaped, ok := l.Reader.(interface{ LineNumbers(n int) []int64 }); ok {
+		if reshaped, ok := l.Reader.(ingest.Renumbered); ok {
 			numbers := reshaped.LineNumbers(lines)
 			for i := first; i < len(s.moments); i++ {
 				if at := s.moments[i].Line - l.lines - 1; at < int64(len(numbers)) {
@@ -53,7 +53,7 @@ func (l *listener) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// LineNumbers stands in for the method of a reshaped log's reader.
+// LineNumbers makes a listener ingest.Renumbered, like the reader that it stands in for.
 func (l *listener) LineNumbers(n int) []int64 {
 	n = min(n, len(l.numbers))
 	numbers := l.numbers[:n:n]

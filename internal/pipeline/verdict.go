@@ -7,9 +7,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 // A verdict is what a record means, apart from its time and its place in the log. It owns its strings.

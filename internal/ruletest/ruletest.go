@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 var (

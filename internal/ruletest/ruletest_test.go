@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func TestBuiltInRules(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/redact"
-	"github.com/allocwatch/allocwatch/parse"
 )
 
 // A censor redacts the parts of one record. A part has lost the key that marks it as a secret, so the whole must tell.

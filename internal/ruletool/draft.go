@@ -11,13 +11,13 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
-	"github.com/allocwatch/allocwatch/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/ingest/bundle"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
 	"github.com/allocwatch/allocwatch/internal/redact"
 	"github.com/allocwatch/allocwatch/internal/ruletest"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 type draft struct {

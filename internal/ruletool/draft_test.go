@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/ruletest"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // drafted returns the draft's rule, once that has passed the lint and its tests beside the other rules.

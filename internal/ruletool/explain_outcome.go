@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/correlate"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/correlate"
 )
 
 const maxScopes = 5

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/allocwatch/allocwatch/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse"
 )
 
 const (
@@ -36,7 +36,7 @@ func Read(ctx context.Context, walk pipeline.Walk) ([]Log, error) {
 			return fmt.Errorf("the input is over the limit of %d MiB; cut it down with grep or tail", maxInput>>20)
 		}
 		log := Log{Origin: in.Origin, Text: text}
-		if reshaped, ok := in.Reader.(interface{ LineNumbers(n int) []int64 }); ok {
+		if reshaped, ok := in.Reader.(ingest.Renumbered); ok {
 			log.numbers = reshaped.LineNumbers(bytes.Count(text, []byte("\n")))
 		}
 		logs = append(logs, log)

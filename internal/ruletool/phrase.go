@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/redact"
 	"github.com/allocwatch/allocwatch/internal/scan"
-	"github.com/allocwatch/allocwatch/parse"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 // Area is the folder of a built-in rule, and "custom" for any other.

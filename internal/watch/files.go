@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/tail"
 	"github.com/allocwatch/allocwatch/internal/daemon"
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/ingest/tail"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 // maxClocks bounds the logs whose syslog times are calibrated.

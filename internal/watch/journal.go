@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest"
-	"github.com/allocwatch/allocwatch/ingest/journal"
-	"github.com/allocwatch/allocwatch/parse"
+	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest/journal"
+	"github.com/allocwatch/allocwatch/internal/parse"
 )
 
 const (

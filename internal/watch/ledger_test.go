@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts"
+	"github.com/allocwatch/allocwatch/internal/alerts"
 	"github.com/allocwatch/allocwatch/internal/journaltest"
 )
 

@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/allocwatch/allocwatch/ingest/journal"
 	"github.com/allocwatch/allocwatch/internal/config"
+	"github.com/allocwatch/allocwatch/internal/ingest/journal"
 	"github.com/allocwatch/allocwatch/internal/redact"
 	"github.com/allocwatch/allocwatch/internal/suggest"
 )

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/pipeline"
-	"github.com/allocwatch/allocwatch/parse"
 )
 
 const firstRetry, longestRetry = 500 * time.Millisecond, 30 * time.Second

@@ -12,9 +12,9 @@ import (
 
 	"github.com/rs/zerolog"
 
-	"github.com/allocwatch/allocwatch/ingest/journal"
-	"github.com/allocwatch/allocwatch/ingest/tail"
 	"github.com/allocwatch/allocwatch/internal/daemon"
+	"github.com/allocwatch/allocwatch/internal/ingest/journal"
+	"github.com/allocwatch/allocwatch/internal/ingest/tail"
 	"github.com/allocwatch/allocwatch/internal/statefile"
 )
 

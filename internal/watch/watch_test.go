@@ -15,10 +15,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/alerts/report"
+	"github.com/allocwatch/allocwatch/internal/alerts/report"
 	"github.com/allocwatch/allocwatch/internal/journaltest"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/testtool"
-	"github.com/allocwatch/allocwatch/patterns"
 )
 
 func TestAnAlertFiresOnceAndResolves(t *testing.T) {

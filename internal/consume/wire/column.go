@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 
-	"github.com/allocwatch/allocwatch/ingest"
+	"github.com/allocwatch/allocwatch/internal/ingest"
 )
 
 const idLength, packedID = 36, -1

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
 const (

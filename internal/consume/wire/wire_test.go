@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/allocwatch/allocwatch/ingest/kafka"
-	"github.com/allocwatch/allocwatch/parse"
-	"github.com/allocwatch/allocwatch/patterns"
-	"github.com/allocwatch/allocwatch/patterns/novelty"
+	"github.com/allocwatch/allocwatch/internal/ingest/kafka"
+	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/patterns/novelty"
 )
 
 func randomSignals(random *rand.Rand) []patterns.Signal {
