@@ -15,6 +15,7 @@ const (
 	header         // an optional scheme, then credentials
 	cookie         // several pairs
 	maybe          // a secret only if it looks random: "key", "auth"
+	several        // a secret, or a list, only if it looks generated: "tokens" also leads a count
 	queryOnly      // a secret only as a URL's parameter
 )
 
@@ -39,6 +40,7 @@ var suffixes = func() (t [26][]suffix) {
 		encryptkey encryptionkey gossipkey unsealkey recoverykey masterkey rootkey signingkey accountkey
 		licensekey routingkey integrationkey secretkeybase clientkeydata httpauth basicauth initialmanagement`)
 	add(token, true, "encrypt jwt credential credentials")
+	add(several, false, "tokens secrets passwords secretids apikeys privatekeyid")
 	add(header, false, "authorization")
 	add(cookie, true, "cookie")
 	add(maybe, true, "key keys keysb auth master agent default replication recovery registration dns")

@@ -37,6 +37,12 @@ func (sc *scanner) userInfo(i int) {
 	if end < 0 {
 		return
 	}
+	if colon >= 0 && colon < end && end < len(authority) && !strings.ContainsAny(authority[end:], ".:") {
+		// What looks like a host with no domain may be more of a password that has both marks.
+		if later := strings.LastIndex(url, atMark); later > end && url[later-1] != '/' && !strings.HasPrefix(url[later:], "@sha256:") {
+			end = later
+		}
+	}
 	user := url[:end]
 	if colon >= 0 && colon < end {
 		user = url[:colon]

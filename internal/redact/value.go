@@ -23,9 +23,11 @@ func (sc *scanner) values(c context, i int) {
 		return
 	}
 	i++
-	if quoteLen(s, skipSpace(s, i)) == 0 { // Go prints a header as Name:[value]
-		if at(s, i-2) == ':' {
-			sc.value(c, i)
+	if quoteLen(s, skipSpace(s, i)) == 0 { // Go prints a header as Name:[value], and any list as [one two]
+		for start, more := i, at(s, i-2) == ':' || c.kind == several; more; {
+			end := sc.value(c, i)
+			next := end + len(s[end:]) - len(strings.TrimLeft(s[end:], ", "))
+			more, i = c.kind == several && next > end && end > i && end-max(start, sc.done) < glance, next
 		}
 		return
 	}
@@ -174,6 +176,9 @@ func (c context) secret(v string, quoted bool, rest string) bool {
 			return c.role && c.tie == assigned
 		}
 		return isEncodedKey(v) || c.tie != spaced && looksRandom(v)
+	}
+	if c.kind == several {
+		return isUUID(v) || looksRandom(v) || isEncodedKey(v) || c.tie == assigned && len(v) >= 8 && looksGenerated(v) && !isPath(v) && !isField(v)
 	}
 	if c.kind == cookie {
 		return c.tie == assigned && strings.Contains(v, "=")
