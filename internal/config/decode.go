@@ -6,7 +6,6 @@ import (
 	"io"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,9 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/allocwatch/allocwatch/internal/suggest"
+	"github.com/allocwatch/allocwatch/internal/yamlerr"
 )
-
-var yamlLine = regexp.MustCompile(`^yaml: line (\d+): `)
 
 // decode is strict, and gives every mistake with its place.
 func decode(name, text string, into any) error {
@@ -28,13 +26,8 @@ func decode(name, text string, into any) error {
 		case errors.Is(err, io.EOF):
 			return errors.Join(errs...)
 		case err != nil:
-			if strings.Contains(err.Error(), "cannot start any token") {
-				err = fmt.Errorf("%w; indent with spaces and not tabs, and put a value that starts with a sign in quotes", err)
-			}
-			if m := yamlLine.FindStringSubmatch(err.Error()); m != nil {
-				return fmt.Errorf("%s:%s: %s", name, m[1], err.Error()[len(m[0]):])
-			}
-			return fmt.Errorf("%s: %s", name, strings.TrimPrefix(err.Error(), "yaml: "))
+			line, message := yamlerr.Explain(text, err)
+			return fmt.Errorf("%s:%d: %s", name, line, message)
 		case len(document.Content) == 0 || document.Content[0].Tag == "!!null":
 			continue
 		}

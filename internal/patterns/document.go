@@ -3,9 +3,7 @@ package patterns
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/allocwatch/allocwatch/internal/patterns/internal/express"
 	"github.com/allocwatch/allocwatch/internal/patterns/internal/plainyaml"
 	"github.com/allocwatch/allocwatch/internal/suggest"
+	"github.com/allocwatch/allocwatch/internal/yamlerr"
 )
 
 // A document is one YAML document of a rule file. It gathers the mistakes in it, each with its place.
@@ -69,28 +68,14 @@ func isOneBlock(text string) bool {
 func (d *document) parse() *yaml.Node {
 	var root yaml.Node
 	if err := yaml.Unmarshal([]byte(d.text), &root); err != nil {
-		d.syntaxError(err)
+		line, message := yamlerr.Explain(d.text, err)
+		d.failAt(line, 1, message)
 		return nil
 	}
 	if len(root.Content) == 0 || root.Content[0].Tag == "!!null" {
 		return nil
 	}
 	return root.Content[0]
-}
-
-func (d *document) syntaxError(err error) {
-	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if match := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		message = match[2]
-	}
-	switch {
-	case strings.Contains(message, "mapping values are not allowed"), strings.Contains(message, "did not find expected"):
-		message += `; check the indentation, and put a value that holds ": " or starts with a quote or a brace in single quotes`
-	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "tab character"):
-		message += "; indent with spaces, and quote a value that starts with a backtick or @"
-	}
-	d.failAt(line, 1, message)
 }
 
 func (d *document) failAt(line, column int, message string) {
