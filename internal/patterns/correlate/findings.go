@@ -233,6 +233,8 @@ func (c *Correlator) findingOf(g *group) patterns.Finding {
 	if rule.CollectCommand != "" && !c.programs[rule.CollectSource] {
 		f.Collect = c.fill(rule.CollectCommand, first)
 	}
+	namespace := c.namespaceOf(g.verdicts)
+	f.Fix, f.Collect = inNamespace(f.Fix, namespace), inNamespace(f.Collect, namespace)
 	var from, until int64
 	for _, v := range g.verdicts {
 		f.Count, f.Inferred = f.Count+v.Count, f.Inferred && v.inferred

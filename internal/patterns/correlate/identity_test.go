@@ -104,3 +104,22 @@ func TestALineWithNoAllocationJoinsTheOneJobThatFailsAlike(t *testing.T) {
 		t.Errorf("with two jobs: %+v", findings)
 	}
 }
+
+func TestCommandsInAdviceNameTheNamespace(t *testing.T) {
+	const fix = "Run `nomad alloc logs -stderr {{alloc}}`, `nomad job periodic force web` and `nomad node status -self`."
+	b := withRules(t, `id: boom, when: has("went boom"), fix: '`+fix+`'`)
+	check := func(first, second, want string) {
+		t.Helper()
+		in := func(letter, namespace string) string {
+			return strings.Replace(placed(letter, "web"), ";", " namespace="+namespace+";", 1)
+		}
+		if got := b.run(in("a", first) + in("b", second) + "1s went boom @a; 2s went boom @b").Findings()[0].Fix; got != want {
+			t.Errorf("in %s and %s: %s", first, second, got)
+		}
+	}
+	plain := strings.Replace(fix, "{{alloc}}", "aaaaaaa1", 1)
+	check("shop", "shop", "Run `nomad alloc logs -namespace=shop -stderr aaaaaaa1`, `nomad job periodic force -namespace=shop web` and `nomad node status -self`.")
+	check("default", "default", plain)
+	check("shop", "bank", plain)
+	check("a$(b)c", "a$(b)c", plain)
+}
