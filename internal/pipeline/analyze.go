@@ -19,8 +19,6 @@ const (
 	// retained is how much input is kept, to find the full IDs of allocations that evidence names by a prefix.
 	retained = 2 << 20
 	idLength = 36
-	// maxPaste is the size up to which a log may have been copied from a terminal, with its lines wrapped.
-	maxPaste = 64 << 10
 )
 
 // Walk delivers logs, one at a time. Read is done with its input when it returns, and returns the error of reading it.
@@ -100,19 +98,12 @@ func (a *analysis) work(ctx context.Context, worker int) {
 			continue
 		}
 		buffer = t.next(buffer)
-		block := parse.Block{Origin: t.Origin, Data: buffer, FirstLine: 1, Clock: t.clock}
 		r, survey := &result{first: t.blocks == 1}, 1
 		if r.first {
 			survey = surveyRecords
 		}
-		if reshaped, ok := t.Reader.(ingest.Renumbered); ok {
-			r.numbers = reshaped.LineNumbers(bytes.Count(buffer, []byte("\n")))
-		}
-		if r.first && t.done() && r.numbers == nil && len(buffer) <= maxPaste && t.Origin.Stream == "" {
-			if text, numbers := t.parser.Rejoin(buffer); text != nil {
-				block.Data, r.numbers = text, numbers
-			}
-		}
+		block := parse.Block{Origin: t.Origin, FirstLine: 1, Clock: t.clock}
+		block.Data, r.numbers = t.numbered(buffer)
 		if a.retained < retained {
 			a.head, a.retained = append(a.head, bytes.Clone(block.Data)), a.retained+len(block.Data)
 		}

@@ -14,6 +14,8 @@ const (
 	blockSize = 256 << 10
 	// MaxLine is the length at which a line is cut, by default.
 	MaxLine = 1 << 20
+	// maxPaste is the size up to which a log may have been copied from a terminal, with its lines wrapped.
+	maxPaste = 64 << 10
 )
 
 // A cutter cuts one log into blocks of whole records.
@@ -50,6 +52,19 @@ func (c *cutter) next(buffer []byte) []byte {
 		c.clock = c.parser.Calibrate(data[:whole])
 	}
 	return data[:whole]
+}
+
+// numbered returns the last block as it is to be parsed, and the numbers of its lines if they stood elsewhere in the file.
+func (c *cutter) numbered(block []byte) (text []byte, numbers []int64) {
+	if reshaped, ok := c.Reader.(ingest.Renumbered); ok {
+		numbers = reshaped.LineNumbers(bytes.Count(block, []byte("\n")))
+	}
+	if c.blocks == 1 && c.done() && numbers == nil && len(block) <= maxPaste && c.Origin.Stream == "" {
+		if text, numbers := c.parser.Rejoin(block); text != nil {
+			return text, numbers
+		}
+	}
+	return block, numbers
 }
 
 // fillLines reads on to about the size, in steps so short that no line can pass the limit unseen.
