@@ -181,7 +181,7 @@ func TestMutes(t *testing.T) {
 	const all, other = "gear-jammed active 1; belt-stopped active 2; belt-stopped active 1", "belt-stopped active 1"
 	for keys, anomalies := range map[string]int{"job: cart": 0, "node: on*, until: 2261-01-01": 0, "rule: gear-jammed": 1} {
 		r := diagnoses(t, log, exitFindings, other, mute(keys))
-		if want := []report.Muted{{Reason: "Being rebuilt", Findings: 2, Records: 3}}; !slices.Equal(r.Muted, want) || len(r.Anomalies) != anomalies {
+		if want := []report.Muted{{Reason: "Being rebuilt", Findings: 2, Records: int64(4 - anomalies)}}; !slices.Equal(r.Muted, want) || len(r.Anomalies) != anomalies {
 			t.Errorf("%s: muted = %+v, anomalies = %+v", keys, r.Muted, r.Anomalies)
 		}
 	}

@@ -31,11 +31,7 @@ func (e *Engine) findings() (findings []patterns.Finding, muted []report.Muted) 
 	if now := time.Now(); len(e.options.Mutes) > 0 {
 		view.Mute = func(s correlate.Subject) string { return e.muteFor(s, now) }
 		view.Muted = func(reason string, records int64) {
-			i := slices.IndexFunc(muted, func(m report.Muted) bool { return m.Reason == reason })
-			if i < 0 {
-				i, muted = len(muted), append(muted, report.Muted{Reason: reason})
-			}
-			muted[i].Findings, muted[i].Records = muted[i].Findings+1, muted[i].Records+records
+			muted = withMuted(muted, report.Muted{Reason: reason, Findings: 1, Records: records})
 		}
 	}
 	findings = []patterns.Finding{}
@@ -51,6 +47,15 @@ func (e *Engine) findings() (findings []patterns.Finding, muted []report.Muted) 
 		findings[i].Evidence = e.redacted(findings[i].Evidence)
 	}
 	return findings, muted
+}
+
+func withMuted(all []report.Muted, more report.Muted) []report.Muted {
+	i := slices.IndexFunc(all, func(m report.Muted) bool { return m.Reason == more.Reason })
+	if i < 0 {
+		return append(all, more)
+	}
+	all[i].Findings, all[i].Records = all[i].Findings+more.Findings, all[i].Records+more.Records
+	return all
 }
 
 func isTrouble(f patterns.Finding) bool { return f.Alarm(patterns.Warning) }
@@ -110,23 +115,30 @@ func (e *Engine) redacted(evidence []patterns.Evidence) []patterns.Evidence {
 
 // Anomalies lists every template with its running count, unmerged, so that each keeps its identity from call to call.
 func (e *Engine) Anomalies(findings []patterns.Finding) []patterns.Anomaly {
-	return e.anomalies(e.news(), findings, novelty.MaxTemplates)
+	news, _ := e.news()
+	return e.anomalies(news, findings, novelty.MaxTemplates)
 }
 
 // news are the templates that the baseline, the filters and the mutes leave.
-func (e *Engine) news() []*novelty.Sample {
+func (e *Engine) news() (news []*novelty.Sample, muted []report.Muted) {
 	now := time.Now()
-	return slices.DeleteFunc(e.templates.Samples(), func(s *novelty.Sample) bool {
+	news = slices.DeleteFunc(e.templates.Samples(), func(s *novelty.Sample) bool {
 		if e.options.Baseline != nil && e.options.Baseline.Has(s.Template) {
 			return true
 		}
 		if !e.options.Only.isSet() && len(e.options.Mutes) == 0 {
 			return false
 		}
-		return !slices.ContainsFunc(e.subjectsOf(s), func(subject correlate.Subject) bool {
-			return e.options.Only.keeps(subject) && e.muteFor(subject, now) == ""
-		})
+		subjects := slices.DeleteFunc(e.subjectsOf(s), func(subject correlate.Subject) bool { return !e.options.Only.keeps(subject) })
+		if slices.ContainsFunc(subjects, func(subject correlate.Subject) bool { return e.muteFor(subject, now) == "" }) {
+			return false
+		}
+		if len(subjects) > 0 {
+			muted = withMuted(muted, report.Muted{Reason: e.muteFor(subjects[0], now), Records: s.Count})
+		}
+		return true
 	})
+	return news, muted
 }
 
 func (e *Engine) subjectsOf(s *novelty.Sample) []correlate.Subject {
@@ -178,7 +190,11 @@ func (e *Engine) Report() *report.Report {
 	if e.options.Only.isSet() && !slices.ContainsFunc(r.Findings, isTrouble) {
 		r.Muted = append(r.Muted, e.outsideOnly()...)
 	}
-	samples := novelty.Cluster(e.news())
+	news, muted := e.news()
+	for _, m := range muted {
+		r.Muted = withMuted(r.Muted, m)
+	}
+	samples := novelty.Cluster(news)
 	r.Anomalies = e.anomalies(samples, r.Findings, maxAnomalies)
 	r.Activity, r.ActivityStep = e.activity.report()
 	for _, c := range e.correlators() {
