@@ -17,7 +17,7 @@ const (
 )
 
 // Agents say the same things over and over, about one allocation or evaluation after another. Two records have one shape if
-// their events differ only in Raw, Line, Time and their UUIDs. So what was learned of one may hold for the other.
+// their events differ only in Raw, Line, Time and their random UUIDs. So what was learned of one may hold for the other.
 
 // A Memo is asked about each record before the costly part of parsing it.
 type Memo interface {
@@ -91,12 +91,15 @@ func cutOwnTime(format, body string) (before, after string, dated bool) {
 func (s *shaper) hashBody(shape uint64, body string, anyIDs bool) uint64 {
 	s.ids, s.places = s.ids[:0], 0
 	from := 0
-	for anyIDs && len(s.ids) < MaxIDs {
-		at := scan.IndexID(body, from)
-		if at < 0 {
+	for at := 0; anyIDs && len(s.ids) < MaxIDs; at += uuidLen {
+		if at = scan.IndexID(body, at); at < 0 {
 			break
 		}
 		id := body[at : at+uuidLen]
+		// Redaction and templates tell the others apart: the anonymous token is shown, and a word with no digit is kept.
+		if !scan.LooksRandom(id) {
+			continue
+		}
 		which := slices.Index(s.ids, id)
 		if which < 0 {
 			which, s.ids = len(s.ids), append(s.ids, id)

@@ -27,7 +27,8 @@ func (v *verdict) names() [3]*string {
 
 // blank takes the IDs out of a verdict. It reports whether that could be done.
 func (m *Matcher) blank(v *verdict, e *parse.Event, ids []string) bool {
-	b, possible := &blanks{}, true
+	// A template has these as they are, and masks the IDs elsewhere.
+	b, possible := &blanks{}, scan.IndexID(e.Type+" "+e.Field("response_code")+" "+e.Field("response_flags"), 0) < 0
 	blank := func(s *string, cutAt int) (changed bool) {
 		before := *s
 		possible = possible && len(before) < cutAt && indexBlank(before) < 0

@@ -10,6 +10,7 @@ import (
 	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/redact"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const (
@@ -142,7 +143,8 @@ func (k *keeper) value(c capture, e *parse.Event) string {
 			safe = cut(redacted, maxValue)
 		}
 	}
-	if len(c.value) <= maxValue {
+	// Only its record says whether a UUID is a token, and one verdict can stand for many.
+	if len(c.value) <= maxValue && (!k.redactValues || scan.IndexID(c.value, 0) < 0) {
 		if len(k.values) >= maxKept {
 			clear(k.values)
 		}

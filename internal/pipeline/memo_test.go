@@ -1,12 +1,15 @@
 package pipeline
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/patterns"
 )
 
@@ -47,20 +50,13 @@ func TestRememberedShapesChangeNoResult(t *testing.T) {
 }
 
 func TestRulesThatReadIDsSeeEachOne(t *testing.T) {
-	var rules []string
-	for i, rule := range []string{
+	library := loadRules(t,
 		`when: has("plan rejected") && has("4030")`,
 		`when: has("plan rejected") && alloc startsWith "dead"`,
 		`when: fields.eval_id contains "0404-"`,
 		"when: has(\"lease lost\")\ncapture: {short: 'extract(text, `lost for (.{8})`)'}\nby: short",
 		"when: has(\"volume busy\")\ncapture: {volume: fields.volume, error: message}\nby: volume",
-	} {
-		rules = append(rules, fmt.Sprintf("id: r%d\ntitle: t\nseverity: warning\ncause: c\nfix: f\n%s\n", i, rule))
-	}
-	library, err := patterns.Load([][]patterns.File{{{Name: "r.yaml", Text: strings.Join(rules, "---\n")}}}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	)
 	const at, a, b = "2031-03-01T00:00:00.000Z [INFO]  client: ", "11111111-2222-3333-4444-555555555555", "66666666-7777-8888-9999-000000000000"
 	log := strings.Join(withNewIDs([]string{
 		at + "plan rejected: alloc_id=" + a + " eval_id=" + b,
@@ -72,9 +68,70 @@ func TestRulesThatReadIDsSeeEachOne(t *testing.T) {
 	if got != want {
 		t.Fatal(firstDifference(got, want))
 	}
-	for i := range rules {
-		if !strings.Contains(got, fmt.Sprintf(`"rule": "r%d"`, i)) {
-			t.Errorf("rule %d never fired", i)
+	for _, rule := range library.Rules() {
+		if !strings.Contains(got, fmt.Sprintf(`"rule": %q`, rule.ID)) {
+			t.Errorf("%s never fired", rule.ID)
 		}
+	}
+}
+
+func loadRules(t *testing.T, rules ...string) *patterns.Library {
+	t.Helper()
+	for i, rule := range rules {
+		rules[i] = fmt.Sprintf("id: r%d\ntitle: t\nseverity: warning\ncause: c\nfix: f\n%s\n", i, rule)
+	}
+	library, err := patterns.Load([][]patterns.File{{{Name: "r.yaml", Text: strings.Join(rules, "---\n")}}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return library
+}
+
+func randomID(n int) string { return fmt.Sprintf("7c1e%04x-5b2d-4a90-8f36-0d9e41c7b258", n) }
+
+// about gives a line for each ID, which takes the place of "ID" in the text.
+func about(text string, ids ...string) (log string) {
+	for _, id := range ids {
+		log += "2031-03-01T00:00:00.000Z [WARN]  client: " + strings.ReplaceAll(text, "ID", id) + "\n"
+	}
+	return log
+}
+
+// Whichever record a verdict is learned from, the others must come out as they do alone.
+func TestOddRecordTeachesNothingAboutOthers(t *testing.T) {
+	const listed = "5d0c9a7e-1f43-4b68-a2c5-93e7d8b6f014"
+	library := loadRules(t,
+		"when: has(\"login refused\")\ncapture: {error: fields.error}",
+		"when: has(\"lease lost\")\ncapture: {name: 'extract(text, `([0-9a-f-]{36})`)'}",
+		`when: has("volume busy") && "`+listed+` `+randomID(99)+`" contains alloc`,
+	)
+	for name, c := range map[string]struct{ text, odd, before string }{
+		"anonymous token":      {text: `login refused: error="bad token=ID"`, odd: "00000000-0000-0000-0000-000000000002"},
+		"token with no letter": {text: `login refused: error="bad token: 1-ID"`, odd: "11111111-2222-3333-4444-555555555555"},
+		"word with no digit":   {text: "cannot reach ID", odd: "aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee"},
+		"name, then token":     {text: "lease lost with token ID", odd: listed, before: "lease lost by ID"},
+		"token, then name":     {text: "lease lost by ID", odd: listed, before: "lease lost with token ID"},
+		"ID in a rule's list":  {text: "volume busy: alloc_id=ID", odd: listed},
+		"ID in an event type":  {text: "Task event: type=" + strings.Repeat("x", 70) + "-ID msg=" + strings.Repeat("no ", 70), odd: listed},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for place := range 2 * sightingsToProve {
+				var ids []string
+				for n := range 3 * sightingsToProve {
+					ids = append(ids, randomID(n))
+				}
+				ids[place] = c.odd
+				options := Options{Rules: library, Live: true}
+				m := NewMatcher(options)
+				m.Match(parse.Block{Data: []byte(about(c.before, c.odd))})
+				for _, id := range ids {
+					block := parse.Block{Data: []byte(about(c.text, id))}
+					got, _ := json.Marshal(m.Match(block))
+					if want, _ := json.Marshal(NewMatcher(options).Match(block)); !bytes.Equal(got, want) {
+						t.Fatalf("with the odd one in place %d:\n got %s\nwant %s", place, got, want)
+					}
+				}
+			}
+		})
 	}
 }

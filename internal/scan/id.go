@@ -12,6 +12,13 @@ func IsID(s string) bool {
 	return notHex(load(s))|notHex(load(s[9:])&low|load(s[14:])<<32)|notHex(load(s[19:])&low|load(s[24:])<<32)|notHex(load(s[28:])) == 0
 }
 
+// LooksRandom reports whether a UUID has both a digit and a letter before its last group, as a made-up one seldom has.
+func LooksRandom(id string) bool {
+	const digits, letters = 0x1010101010101010, 0x4040404040404040 // a hyphen has neither bit
+	all := load(id) | load(id[8:]) | load(id[16:])
+	return all&digits != 0 && all&letters != 0
+}
+
 // notHex is 0 if all eight bytes are digits, or a to f.
 func notHex(w uint64) uint64 {
 	const ones, tops = 0x0101010101010101, 0x8080808080808080

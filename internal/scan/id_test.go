@@ -26,6 +26,19 @@ func TestIndexIDAgreesWithAPattern(t *testing.T) {
 	}
 }
 
+func TestLooksRandom(t *testing.T) {
+	for id, want := range map[string]bool{
+		someID:                                 true,
+		"11111111-2222-3333-444f-555555555555": true,
+		"00000000-0000-0000-0000-00000000000a": false,
+		"aaaaaaaa-bbbb-cccc-dddd-eeeeeeeeeeee": false,
+	} {
+		if LooksRandom(id) != want {
+			t.Errorf("%s: want %v", id, want)
+		}
+	}
+}
+
 func TestMayTouchID(t *testing.T) {
 	const before, text = len("token is "), "token is " + someID + " now gone"
 	for from := range before + IDLength {

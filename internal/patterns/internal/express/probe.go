@@ -86,9 +86,11 @@ func (p *Probe) has(text string, needles []needle) {
 	p.Swayed = p.Swayed || slices.ContainsFunc(needles, func(n needle) bool { return p.MayCross(text, n.text) })
 }
 
-// compare is for any test of whether one string is, or is part of, another.
+// compare is for any test of whether b is a, or is part of it.
 func (p *Probe) compare(a, b string) {
 	if p.blank(b) != "" {
+		// Other IDs could make b a part of a longer a, as of a list in a rule.
+		p.Swayed = p.Swayed || len(a) > len(b)
 		a, b = b, a
 	}
 	p.Swayed = p.Swayed || p.blank(b) != "" || p.MayCross(a, scan.Lower(b))

@@ -43,6 +43,7 @@ func TestProbeIsSwayedOnlyByWhatCouldSeeAnID(t *testing.T) {
 	check(`alloc != ""`, false)
 	check(`alloc == "`+probedID+`"`, true)
 	check(`alloc startsWith "ff"`, true)
+	check(`"aaaaaaaa-2222-3333-4444-555555555555, and others" contains alloc`, true)
 	check(`alloc in ["a", "b"]`, true)
 	check("text matches `eval [0-9a-f-]{36} failed`", false)
 	check("text matches `code (\\d+)`", false)
