@@ -14,6 +14,8 @@ type envelope struct {
 	container, file        string
 	alloc, task, job       string
 	stream, cluster, level string
+	tag                    string // of syslog: all that follows the time, which is so long
+	timeLength             int
 	partial                bool // the line goes on in the next one of its stream
 }
 
@@ -31,6 +33,7 @@ type jsonKeys struct {
 	messageKey  string
 	level       string
 	own         bool // the line is a program's own record, not an envelope
+	hclog       int  // how many of hclog's level, message and time were seen
 	access      bool
 	shipped     bool // some key is a shipper's
 	foreign     bool // some key is not one that Docker's json-file writes
@@ -75,7 +78,7 @@ func (p *Parser) unwrapJSON(l *line, object string) (inner string, wrapped bool)
 
 func (p *Parser) readKeys(keys *jsonKeys, object, path string, depth int) bool {
 	w := walkJSON(object)
-	if depth == 0 {
+	if depth == 0 && !strings.HasPrefix(object, `{"@`) { // of which few keys are read
 		p.quotes = scan.AppendOffsetsPast(p.quotes[:0], object, '"')
 		w.object, w.quotes = object, p.quotes
 	}
@@ -104,7 +107,10 @@ func (p *Parser) readKeys(keys *jsonKeys, object, path string, depth int) bool {
 			w.value = p.scratch.unescape(w.value)
 		}
 		if depth == 0 {
-			keys.takeTop(key, &w)
+			// hclog's own keys come first, and the fields after them cannot change what the line is.
+			if keys.takeTop(key, &w); keys.hclog == 3 && keys.own && !p.mapped {
+				return true
+			}
 		} else {
 			keys.takeLabel(key, w.key, w.value)
 		}
@@ -164,15 +170,19 @@ func (k *jsonKeys) takeTop(key string, w *jsonWalker) {
 			k.shipped = k.shipped || key == "MESSAGE" || key == "line"
 		}
 	case "@message":
-		k.own = true
+		k.own, k.hclog = true, k.hclog+1
 	case "msg":
 		k.own = k.own || k.messageKey != "mapped"
 	case "@level", "level", "severity", "lvl":
-		k.level = levelOf(w.value)
+		if k.level = levelOf(w.value); key[0] == '@' {
+			k.hclog++
+		}
 	case "__REALTIME_TIMESTAMP", "@timestamp", "timestamp", "time", "date", "ts", "start_time", "startTime":
 		// hclog's own key wins over a plugin's relayed one.
 		if t := readTimeValue(w.value); t.wall != 0 && (k.env.stamp.wall == 0 || key[0] == '@' || key[0] == '_') {
-			k.env.stamp = t
+			if k.env.stamp = t; key[0] == '@' {
+				k.hclog++
+			}
 		}
 	case "response_flags", "responseFlags", "response_code_details", "responseCodeDetails", "response_flag":
 		k.access = true

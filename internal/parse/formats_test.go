@@ -46,6 +46,11 @@ var hclogSamples = []sample{
 			"format": "json", "time": at, "level": "error", "logger": "client.alloc_runner", "message": "prestart failed", "alloc": "ALLOC",
 			".error": `hook "a": x < y`, ".n": "3", ".tags": `["a"]`, "envelope": "",
 		}),
+	is("JSON with fields named like its own keys", `{"@level":"error","@message":"m","@timestamp":"`+at+`","level":"info","response_flags":"UH"}`+"\n"+`{"@level":"warn"`,
+		want{"format": "json", "level": "error", "message": "m", "time": at}, want{"line": "2"}),
+	is("syslog, with another writer inside a record", "Mar  4 05:06:07 n1 nomad[7]: "+at+" [ERROR] client: x:\nMar  4 05:06:07 n1 nomad[8]: "+warning+
+		"\nMar  4 05:06:07 n1 nomad[7]:   error=late\nMar  4 05:06:08 n1 nomad[7]: "+warning,
+		want{".error": "late"}, want{"line": "2"}, want{"line": "4"}),
 	is("JSON task event", `{"@level":"info","@message":"Task event","@module":"client.alloc_runner.task_runner","@timestamp":"`+at+`","msg":"Exit Code: 3","task":"web","type":"Terminated"}`,
 		want{"type": "Terminated", "message": "Exit Code: 3", "task": "web"}),
 	is("JSON cut short", `{"@level":"error","@message":"lost the lea`, want{"level": "error", "message": "lost the lea"}),

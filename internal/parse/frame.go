@@ -53,7 +53,7 @@ func (p *Parser) frame() {
 	firm, foreign, skipped, last := pieces, 0, false, r.head.body
 	var next *line
 	for at := r.end; at < len(p.data); at = next.end {
-		if r.head.env.kind == "" && startsPlainLog(p.data[at:]) || foreign == 0 && p.startsJournalRecord(at) {
+		if foreign == 0 && p.startsNextRecord(at) {
 			break
 		}
 		next = p.lineAt(at)
@@ -89,6 +89,19 @@ func (p *Parser) frame() {
 		}
 	}
 	r.more = r.more[:firm]
+}
+
+// startsNextRecord spots, without reading it, most lines that end the record before them.
+func (p *Parser) startsNextRecord(at int) bool {
+	head, s := &p.record.head, p.data[at:]
+	switch head.env.kind {
+	case "":
+		return startsPlainLog(s) || head.format == formatJSON && s[0] == '{'
+	case "syslog":
+		rest, sameWriter := strings.CutPrefix(s[min(len(s), head.env.timeLength):], head.env.tag)
+		return sameWriter && head.env.tag != "" && startsPlainLog(rest) && strings.IndexByte(s[:head.env.timeLength], '\n') < 0
+	}
+	return p.startsJournalRecord(at)
 }
 
 // joinPieces puts together a line that a container runtime split, and reads it anew.

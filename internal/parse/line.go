@@ -132,6 +132,9 @@ func (p *Parser) peel(l *line, s string) (inner string, wrapped bool) {
 			return "", false
 		}
 		if inner, wrapped = p.stripAfterTime(l, at, rest); wrapped {
+			if l.env.tag = ""; len(s) == len(l.whole) && l.env.pid != "" {
+				l.env.tag, l.env.timeLength = s[n:len(s)-len(inner)], n
+			}
 			return inner, true
 		}
 		if startsRecord(rest) {

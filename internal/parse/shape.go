@@ -74,8 +74,10 @@ func (f *Filter) shapeOf(e *Event, body string) uint64 {
 func cutOwnTime(format, body string) (before, after string, dated bool) {
 	switch format {
 	case formatJSON:
-		before, after, dated = strings.Cut(body, `"@timestamp":"`)
-		dated = dated && !strings.Contains(before[1:], "{")
+		const key = `"@timestamp":"`
+		if at := scan.IndexFold(body, key); at > 0 && body[at:at+len(key)] == key {
+			before, after, dated = body[:at], body[at+len(key):], !strings.Contains(body[1:at], "{")
+		}
 	case formatLogfmt:
 		if before, after, dated = strings.Cut(body, "time="); !dated {
 			before, after, dated = strings.Cut(body, "ts=")
