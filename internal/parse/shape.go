@@ -117,15 +117,21 @@ func (f *Filter) HasShape(e *Event) bool {
 	return f.plain == "" || f.plain == e.Raw // or it had codes to remove
 }
 
-// OwnsIDs reports whether the IDs that its shape left out are in the event from those places alone.
-func (f *Filter) OwnsIDs(e *Event) bool {
+// IgnoresIDs reports whether other IDs in the places that its shape left out would give the same event, but for those IDs.
+func (f *Filter) IgnoresIDs(e *Event) bool {
 	env, places := &f.record.head.env, 0
 	around := f.join(e.Host, e.Cluster, e.Unit, env.task, env.job, f.block.Origin.Task)
 	for _, id := range f.ids {
-		if strings.Contains(around, id) {
+		if strings.Contains(around, id) || mayPassForNumber(e, id) {
 			return false
 		}
 		places += strings.Count(e.Raw, id)
 	}
 	return places == f.places
+}
+
+// mayPassForNumber reports whether an ID stands where the parser tells a number by one digit:
+// as the line in Envoy's location, or among the bare fields of an access log.
+func mayPassForNumber(e *Event, id string) bool {
+	return e.Format == formatEnvoy && strings.Contains(e.Raw, id+"]") || e.Format == formatAccess && strings.Contains(e.Raw, " "+id)
 }

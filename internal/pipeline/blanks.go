@@ -51,6 +51,7 @@ func (m *Matcher) blank(v *verdict, e *parse.Event, ids []string) bool {
 			some = blank(name, maxName) || some
 		}
 		some = blank(&v.fact.Value, maxName) || some
+		possible = possible && v.fact.Version == "" // which could be an ID's first digits
 	}
 	if printed := string(m.printed(e)); v.counted && blank(&printed, maxEvidence) {
 		b.printed = printed

@@ -116,7 +116,7 @@ func (m *Matcher) remember(v *verdict, e *parse.Event) {
 		return
 	}
 	kept := v.clone()
-	if len(ids) > 0 && (!m.filter.OwnsIDs(e) || !m.rules.IgnoresIDs(ids) || !m.blank(kept, e, ids)) {
+	if len(ids) > 0 && (!m.filter.IgnoresIDs(e) || !m.rules.IgnoresIDs(ids) || !m.blank(kept, e, ids)) {
 		kept = needsIDs
 	}
 	m.memo.put(m.memo.asked, kept)

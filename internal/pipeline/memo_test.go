@@ -89,21 +89,22 @@ func loadRules(t *testing.T, rules ...string) *patterns.Library {
 
 func randomID(n int) string { return fmt.Sprintf("7c1e%04x-5b2d-4a90-8f36-0d9e41c7b258", n) }
 
-// about gives a line for each ID, which takes the place of "ID" in the text.
-func about(text string, ids ...string) (log string) {
-	for _, id := range ids {
-		log += "2031-03-01T00:00:00.000Z [WARN]  client: " + strings.ReplaceAll(text, "ID", id) + "\n"
+// about is a record with an ID in place of "ID". A text that starts with a small letter is an agent's warning.
+func about(text, id string) parse.Block {
+	if text != "" && text[0] >= 'a' {
+		text = "2031-03-01T00:00:00.000Z [WARN]  client: " + text
 	}
-	return log
+	return parse.Block{Data: []byte(strings.ReplaceAll(text, "ID", id) + "\n")}
 }
 
 // Whichever record a verdict is learned from, the others must come out as they do alone.
 func TestOddRecordTeachesNothingAboutOthers(t *testing.T) {
-	const listed = "5d0c9a7e-1f43-4b68-a2c5-93e7d8b6f014"
+	const listed, lettered = "5d0c9a7e-1f43-4b68-a2c5-93e7d8b6f014", "e80c9a7e-1f43-4b68-a2c5-93e7d8b6f01d"
 	library := loadRules(t,
 		"when: has(\"login refused\")\ncapture: {error: fields.error}",
 		"when: has(\"lease lost\")\ncapture: {name: 'extract(text, `([0-9a-f-]{36})`)'}",
 		`when: has("volume busy") && "`+listed+` `+randomID(99)+`" contains alloc`,
+		"when: fields.response_flags == \"UF\" && has(\" HTTP/1.1\")\ncapture: {host: fields.upstream_host}",
 	)
 	for name, c := range map[string]struct{ text, odd, before string }{
 		"anonymous token":      {text: `login refused: error="bad token=ID"`, odd: "00000000-0000-0000-0000-000000000002"},
@@ -112,23 +113,26 @@ func TestOddRecordTeachesNothingAboutOthers(t *testing.T) {
 		"name, then token":     {text: "lease lost with token ID", odd: listed, before: "lease lost by ID"},
 		"token, then name":     {text: "lease lost by ID", odd: listed, before: "lease lost with token ID"},
 		"ID in a rule's list":  {text: "volume busy: alloc_id=ID", odd: listed},
-		"ID in an event type":  {text: "Task event: type=" + strings.Repeat("x", 70) + "-ID msg=" + strings.Repeat("no ", 70), odd: listed},
+		"ID in an event type":  {text: "2031-03-01T00:00:00.000Z [WARN]  client: Task event: type=" + strings.Repeat("x", 70) + "-ID msg=" + strings.Repeat("no ", 70), odd: listed},
+		"ID as a location":     {text: "[2031-03-01 00:00:00.000][1][warning][main] [queue/ID] is full", odd: lettered},
+		"ID after the flags":   {text: `[2031-03-01T00:00:00.000Z] "GET / HTTP/1.1" 503 UF ID "a" "b" "c" "d" "e" "f"`, odd: lettered},
+		"ID as a version":      {text: "==> Nomad agent configuration:\n  Version: ID", odd: listed},
 	} {
 		t.Run(name, func(t *testing.T) {
+			options, alone := Options{Rules: library, Live: true}, map[string][]byte{}
 			for place := range 2 * sightingsToProve {
-				var ids []string
-				for n := range 3 * sightingsToProve {
-					ids = append(ids, randomID(n))
-				}
-				ids[place] = c.odd
-				options := Options{Rules: library, Live: true}
 				m := NewMatcher(options)
-				m.Match(parse.Block{Data: []byte(about(c.before, c.odd))})
-				for _, id := range ids {
-					block := parse.Block{Data: []byte(about(c.text, id))}
-					got, _ := json.Marshal(m.Match(block))
-					if want, _ := json.Marshal(NewMatcher(options).Match(block)); !bytes.Equal(got, want) {
-						t.Fatalf("with the odd one in place %d:\n got %s\nwant %s", place, got, want)
+				m.Match(about(c.before, c.odd))
+				for n := range 3 * sightingsToProve {
+					id := randomID(n)
+					if n == place {
+						id = c.odd
+					}
+					if alone[id] == nil {
+						alone[id], _ = json.Marshal(NewMatcher(options).Match(about(c.text, id)))
+					}
+					if got, _ := json.Marshal(m.Match(about(c.text, id))); !bytes.Equal(got, alone[id]) {
+						t.Fatalf("with the odd one in place %d:\n got %s\nwant %s", place, got, alone[id])
 					}
 				}
 			}
