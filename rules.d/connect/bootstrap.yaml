@@ -21,10 +21,11 @@ cause: >-
   the sidecar service is not yet registered with the local Consul agent, its ACL token has not replicated or is
   denied, or the TLS settings in Nomad's consul block do not fit the agent.
 fix: >-
-  Read the command's own error with `nomad alloc fs {{alloc|ALLOC}} alloc/logs/envoy_bootstrap.stderr.0`, and the
-  Consul agent's log at that time. Keep service names in lower case. Nomad 1.8.2 and later wait for the token and the
-  registration, so upgrade if it fails only now and then.
+  Read the command's own error with `nomad alloc fs {{alloc|ALLOC}} alloc/logs/envoy_bootstrap.stderr.0`, and the Consul
+  agent's log at that time. Keep service names in lower case, and give each `expose` path its own listener port. Nomad
+  1.8.2 and later wait for the token and the registration, so upgrade if it fails only now and then.
 references:
+  - https://github.com/hashicorp/nomad/issues/10841
   - https://github.com/hashicorp/nomad/issues/9307
   - https://github.com/hashicorp/nomad/issues/20516
 tests:

@@ -168,14 +168,16 @@ severity: warning
 per: cluster
 fallback: true
 when: >-
-  has("Error writing config entry", "Failed to decode config entry input", "Failed to apply configuration entry",
-  "duplicate intention found", "Error creating intention")
+  has("Error writing config entry", "Failed to decode config entry", "Failed to apply configuration entry",
+  "duplicate intention found", "Error creating intention", "Error deleting config entry", "invalid config entry kind")
+  || (has("' config entry: ", "writing config entry to consul") && has("Unexpected response code"))
 cause: >-
   The entry was not stored, so the mesh keeps its earlier routing and intentions. The end of the error names the field
   or the conflict.
 fix: >-
   Compare it with `consul config read -kind KIND -name NAME`. Check that the servers' version knows each key, and write
-  `proxy-defaults` and `service-defaults` before the entries that depend on them.
+  `proxy-defaults` and `service-defaults` before the entries that depend on them. For an invalid kind, check its
+  spelling, and upgrade the CLI, provider or agent that does not know it.
 tests:
   - fires: true
     log: |
@@ -183,3 +185,51 @@ tests:
   - fires: false
     log: |
       Config entry written: service-defaults/cart
+  - fires: true
+    log: |
+      Error: Failed to decode config entry: invalid config entry kind: api-gateway
+---
+id: connect-gateway-hostnames-dropped
+title: A gateway reaches only some instances of a service that has host names
+severity: warning
+per: node
+when: >-
+  has("only hostnames will be passed to Envoy", "instances with more than one unique hostname")
+cause: >-
+  Envoy resolves a cluster either by DNS or from a list of IP addresses, and Consul gives it one host name at most. The
+  other instances get no traffic.
+fix: >-
+  Register every instance with an IP address, or register one host name that resolves to them all and set
+  `envoy_dns_discovery_type = "STRICT_DNS"` on the gateway.
+references:
+  - https://github.com/hashicorp/consul/blob/main/agent/proxycfg/state.go
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent.proxycfg.terminating_gateway: service contains instances with mix of hostnames and IP addresses; only hostnames will be passed to Envoy: dc=east service=billing-db
+  - fires: false
+    log: |
+      [INFO]  agent: Synced service: service=billing-db
+---
+id: connect-intention-api-mixed
+title: Consul refuses to edit an intention by ID, because a config entry now holds it
+severity: warning
+per: cluster
+when: >-
+  has("cannot use legacy intention API to edit")
+explains: [connect-config-entry-rejected, rpc-failed]
+cause: >-
+  Once a destination's intentions have been written as a `service-intentions` config entry, as the UI does too, the
+  older API may not change them.
+fix: >-
+  Manage this destination with `consul config write` and a `service-intentions` entry (in Terraform,
+  `consul_config_entry` in place of `consul_intention`), or use `/v1/connect/intentions/exact`.
+references:
+  - https://github.com/hashicorp/consul/blob/main/agent/consul/state/intention.go
+tests:
+  - fires: true
+    log: |
+      Error creating intention "cart => ledger (allow)": Unexpected response code: 500 (cannot use legacy intention API to edit intentions with a destination of "ledger" after editing them via a service-intentions config entry)
+  - fires: false
+    log: |
+      Created: cart => ledger (allow)

@@ -64,9 +64,9 @@ severity: warning
 per: job
 when: >-
   has("invalid network mode for Consul Connect", "must have exactly one network",
-  "Connect sidecar requires bridge network", "Connect sidecars require exactly 1 network",
-  "Connect gateways require exactly 1 network", "Connect Gateway service requires Task Group with network mode",
-  "Connect only supported with exactly 1 network")
+  "bridge network for exposing service check", "Connect sidecar requires bridge network",
+  "Connect sidecars require exactly 1 network", "Connect gateways require exactly 1 network",
+  "Connect Gateway service requires Task Group with network mode", "Connect only supported with exactly 1 network")
 cause: >-
   A sidecar proxy shares a network namespace with its tasks. The group has no network block, several, or a mode
   without a namespace.
@@ -80,15 +80,18 @@ tests:
   - fires: false
     log: |
       network { mode = "bridge" }
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (group "shop" must use bridge network for exposing service check(s))
 ---
 id: connect-service-invalid
 title: Nomad rejects the job's Connect service
 severity: warning
 per: job
 when: >-
-  has("tcp checks are not valid for Connect", "is Connect Native and requires setting",
-  "Consul Connect Native service", "provider nomad cannot include Connect", "Connect must be exclusively native",
-  "using same address for upstreams", "requires use of sidecar_proxy", "is not a task-group service",
+  has("tcp checks are not valid for Connect", "is Connect Native and requires setting", "Consul Connect Native service",
+  "provider nomad cannot include Connect", "Connect must be exclusively native", "using same address for upstreams",
+  "requires use of sidecar_proxy", "is not a task-group service", "expose may only be set ",
   "unable to determine local service port for service check")
 capture:
   reason: extract(text, `((?:Check|Service|Consul Connect|task|exposed|unable to determine) [^\n)]+)`)
@@ -106,6 +109,9 @@ tests:
   - fires: false
     log: |
       Job validation successful
+  - fires: true
+    log: |
+      * Check alive invalid: expose may only be set on HTTP or gRPC checks
 ---
 id: connect-port-label-missing
 title: The Connect sidecar's port {{label|label}} is not in the allocation's network
@@ -136,14 +142,15 @@ severity: warning
 per: job
 when: >-
   has("job-submitter consul token denied", "insufficient Consul ACL permissions", "operator token denied",
-  "missing consul token")
+  "missing consul token", "consul ACL token requires using namespace", "consul ACL token cannot use namespace")
 explains: [consul-permission-denied, consul-token-not-found, consul-request-denied]
 cause: >-
   With `allow_unauthenticated = false` in the servers' consul block, whoever submits a job must show a Consul ACL
   token with `service:write` for its services, and read access to keys if it has templates.
 fix: >-
   Pass such a token in `CONSUL_HTTP_TOKEN` or `nomad job run -consul-token`. Before Nomad 1.5 only policies count, not
-  service identities. Workload identity (Nomad 1.7) does away with this token.
+  service identities. Workload identity (Nomad 1.7) does away with this token. The token must be valid in the group's
+  Consul namespace.
 references:
   - https://github.com/hashicorp/nomad/issues/15902
 tests:
@@ -153,6 +160,9 @@ tests:
   - fires: false
     log: |
       Job registration successful
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (consul ACL token cannot use namespace "shop")
 ---
 id: connect-sidecar-definition-invalid
 title: Consul refuses a sidecar proxy's registration
@@ -175,3 +185,23 @@ tests:
   - fires: false
     log: |
       [INFO]  agent: Synced service: service=cart-sidecar-proxy
+---
+id: connect-added-in-place
+title: Connect was added to a running allocation, which cannot take it
+severity: critical
+per: alloc
+when: >-
+  has("cannot update alloc to Connect in-place")
+cause: >-
+  The job's update was applied in place, but a sidecar's socket to Consul is made only when an allocation starts.
+fix: >-
+  Replace the allocation with `nomad alloc stop {{alloc|ALLOC}}`, or stop the job and run it again.
+references:
+  - https://github.com/hashicorp/nomad/blob/v1.9.7/client/allocrunner/consul_grpc_sock_hook.go
+tests:
+  - fires: true
+    log: |
+      [ERROR] client.alloc_runner: error running update hooks: alloc_id=5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63 error="update hook \"consul_grpc_socket\" failed: cannot update alloc to Connect in-place"
+  - fires: false
+    log: |
+      [DEBUG] client: allocation updates applied: added=0 removed=0 updated=1 ignored=0 errors=0

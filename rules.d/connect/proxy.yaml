@@ -179,3 +179,78 @@ tests:
   - fires: false
     log: |
       [DEBUG] proxy.connect: resolved service instance: address=10.4.0.7:21000
+---
+id: connect-watch-empty-result
+title: Consul logged an empty watch result for a proxy as an error
+severity: info
+per: node
+when: >-
+  has("invalid type for service checks response: cache.FetchResult", "invalid type for config entry: <nil>")
+cause: >-
+  Older Consul versions log this when a proxy's watch on its service's checks ends with no change, or when a gateway has
+  no config entry yet. The proxy keeps its configuration.
+fix: >-
+  Nothing to do; an upgrade ends the lines. If a gateway should carry traffic, write its config entry under the name of
+  its service.
+references:
+  - https://github.com/hashicorp/consul/issues/7512
+  - https://github.com/hashicorp/consul/issues/11719
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent.proxycfg: Failed to handle update from watch: service_id=edge id=gateway-config error="invalid type for config entry: <nil>"
+  - fires: false
+    log: |
+      [ERROR] agent.proxycfg: Failed to handle update from watch: service_id=edge id=roots error="error filling agent cache: EOF"
+---
+id: connect-proxy-watch-denied
+title: A Connect proxy's ACL token may not read what its configuration needs
+severity: critical
+per: alloc
+when: >-
+  (has("Failed to handle update from watch", "proxycfg: watch error") && has("Permission denied") && !has("leaf",
+  "anonymous token", "primary-dc-down")) || (has("Operation on intention prefix denied") && level != "debug")
+for: 30s
+explains: [connect-proxy-watch-failed, consul-permission-denied, consul-request-denied]
+cause: >-
+  The agent fetches a proxy's upstreams, intentions and config entries with the token that its service was registered
+  with, and Consul answered Permission denied. Envoy gets no listeners until every watch succeeds.
+fix: >-
+  Register the service with a token that has its service identity (`consul acl token create -service-identity NAME`), or
+  a policy with `service:write` on it and its sidecar, and `read` on `service_prefix ""` and `node_prefix ""`. A
+  terminating gateway needs `service:write` on each linked service. Under Nomad, mend the binding rule or `consul {
+  token }`, and restart the allocation.
+references:
+  - https://github.com/hashicorp/consul/issues/10714
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent.proxycfg: Failed to handle update from watch: service_id=cart-sidecar-proxy id=discovery-chain:ledger error="error filling agent cache: rpc error making call: Permission denied"
+  - fires: true
+    log: |
+      [WARN]  agent.server.intentions: Operation on intention prefix denied due to ACLs: prefix=cart accessorID=
+  - fires: false
+    log: |
+      [ERROR] agent.proxycfg: Failed to handle update from watch: service_id=cart-sidecar-proxy id=leaf error="error filling agent cache: rpc error making call: Permission denied"
+---
+id: connect-proxy-config-ignored
+title: Consul cannot parse a proxy's config, and uses the defaults
+severity: warning
+per: node
+when: >-
+  has("failed to parse Connect.Proxy.Config")
+cause: >-
+  A value in the proxy's `config` map has the wrong type, such as `"5s"` where milliseconds are expected. The proxy
+  runs, without the protocol, timeouts or overrides that were meant.
+fix: >-
+  Correct the key that the error names in the job's `proxy { config }` or in `proxy-defaults`. Keys that end in `_ms`
+  take a number, and those in `_json` a string.
+references:
+  - https://github.com/hashicorp/consul/blob/main/agent/xds/clusters.go
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent.envoy.xds: failed to parse Connect.Proxy.Config: error="cannot parse 'local_connect_timeout_ms' as int"
+  - fires: false
+    log: |
+      [DEBUG] agent.envoy.xds: generating cluster for: cluster=ledger

@@ -51,8 +51,9 @@ cause: >-
   Nomad relays each Envoy's configuration stream (xDS) to {{dest|Consul's gRPC address}}, and nothing accepts the
   connection. The gRPC port is off, as it is by default, `grpc_address` is wrong, or the agent is down.
 fix: >-
-  Enable `ports { grpc = 8502 }` on the Consul agent, or `grpc_tls = 8503` for TLS from Consul 1.14. Set
-  `grpc_address` in Nomad's consul block to that port, on an address that Consul binds (`client_addr`).
+  Enable `ports { grpc = 8502 }` on the Consul agent, or `grpc_tls = 8503` for TLS from Consul 1.14. Set `grpc_address`
+  in Nomad's consul block to that port, on an address that Consul binds (`client_addr`). With a `unix://` `address`, it
+  has no usable default.
 tests:
   - fires: true
     log: |
@@ -152,9 +153,9 @@ clear:
   - when: xds_config_received
 explains: [connect-xds-stream-closed, envoy-upstream-unreachable, envoy-no-healthy-upstream]
 cause: >-
-  The connection to the `local_agent` cluster fails before any request, so the proxy has no configuration. Consul's
-  gRPC port is off, bound to another address or filtered, the agent is down, or the allocation's `consul_grpc.sock` is
-  gone. Old Envoys report a failed TLS handshake the same way.
+  The connection to the `local_agent` cluster fails before any request, so the proxy has no configuration. Consul's gRPC
+  port is off, bound to another address or filtered, the agent is down, or the allocation's `consul_grpc.sock` is gone
+  or denied (SELinux). Old Envoys report a failed TLS handshake the same way.
 fix: >-
   Check that Consul listens on `ports.grpc` (8502) or `ports.grpc_tls` (8503), and that Nomad's `grpc_address` or
   `-grpc-addr` names that port, with `grpc_ca_file` for TLS. A proxy in host network mode dials 127.0.0.1:8502 unless
@@ -206,7 +207,9 @@ id: connect-xds-client-cert-required
 title: Consul's gRPC port demands a TLS client certificate, which Envoy does not have
 severity: critical
 per: node
-when: has("SSLV3_ALERT_BAD_CERTIFICATE", "TLSV1_ALERT_CERTIFICATE_REQUIRED", "TLSV1_CERTIFICATE_REQUIRED") && xds_link
+when: >-
+  (has("SSLV3_ALERT_BAD_CERTIFICATE", "TLSV1_ALERT_CERTIFICATE_REQUIRED", "TLSV1_CERTIFICATE_REQUIRED") && xds_link) ||
+  (has("Server.Serve failed to") && has("client didn't provide a certificate"))
 explains: [connect-xds-stream-closed, connect-grpc-proxy-reset, tls-handshake-failed]
 cause: >-
   `verify_incoming` applies to Consul's gRPC listener, often inherited from `tls.defaults`. Envoy's bootstrap holds no
@@ -223,6 +226,9 @@ tests:
   - fires: false
     log: |
       [2025-03-04 10:15:02.114][1][debug][connection] [source/common/tls/ssl_socket.cc:246] [C12] TLS error: 268436498:SSL routines:OPENSSL_internal:SSLV3_ALERT_BAD_CERTIFICATE
+  - fires: true
+    log: |
+      [WARN]  agent: grpc: Server.Serve failed to complete security handshake from "127.0.0.1:40522": tls: client didn't provide a certificate
 ---
 id: connect-xds-ca-untrusted
 title: Envoy does not trust the TLS certificate of Consul's gRPC port
@@ -315,7 +321,9 @@ id: connect-xds-permission-denied
 title: An Envoy proxy's ACL token may not fetch its configuration from Consul
 severity: critical
 per: alloc
-when: 'has("gRPC config stream", "Error handling ADS") && has("permission denied", "PermissionDenied", ": 7,")'
+when: >-
+  has("gRPC config stream", "Error handling ADS") && has("permission denied", "PermissionDenied", ": 7,") &&
+  !has("connect error: Permission denied")
 explains: [connect-xds-stream-closed, connect-xds-stream-error, consul-permission-denied, consul-anonymous-denied,
   consul-request-denied]
 cause: >-
@@ -334,6 +342,9 @@ tests:
   - fires: false
     log: |
       [2025-03-04 10:15:02.114][1][warning][config] [./source/common/config/grpc_stream.h:163] DeltaAggregatedResources gRPC config stream to local_agent closed: 13,
+  - fires: false
+    log: |
+      [warning][config] gRPC config stream to local_agent closed: 14, upstream connect error or disconnect/reset before headers. reset reason: connection failure, transport failure reason: immediate connect error: Permission denied
 ---
 id: connect-xds-token-unresolved
 title: The Consul agent cannot check an Envoy proxy's ACL token
@@ -429,13 +440,14 @@ when: >-
   "failed to generate all xDS resources", "failed to construct extension", "failed to apply envoy extension",
   "failed to patch xDS resources", "failed to validate extension arguments",
   "failed to validate arguments for extension")
-explains: [connect-xds-stream-closed, connect-xds-stream-error]
+explains: [connect-xds-stream-closed, connect-xds-stream-error, envoy-listener-empty]
 cause: >-
   Turning the proxy's registration and config entries into xDS resources failed, so Envoy keeps its old configuration
   or has none. The usual causes are an invalid escape-hatch override (`envoy_*_json`) or Envoy extension.
 fix: >-
   The end of the error names the resource. Correct or remove that setting in the job's proxy config, `service-defaults`
-  or `proxy-defaults`. If none is set, upgrade Consul.
+  or `proxy-defaults`. If none is set, upgrade Consul. `no discovery chain for upstream` means that a gateway's route
+  names a service that Consul could not resolve: check its name, namespace and protocol, and the gateway's token.
 tests:
   - fires: true
     log: |

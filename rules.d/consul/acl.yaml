@@ -9,7 +9,8 @@ when: >-
   "Failed to create new policy", "Failed to create new role", "Failed to retrieve the token list",
   "Failed to retrieve the policy list", "Error leaving: ", "Error force leaving: ", "Error reloading: ",
   "Error listing datacenters", "Error listing services", "Error saving snapshot", "Error deregistering service",
-  "Error creating intention", "Error toggling maintenance")
+  "Error creating intention", "Error toggling maintenance", "Error getting peers: ", "Error querying agent: ",
+  "Failed to create new binding rule", "Failed to create new auth method", "Error listing nodes: ")
 ---
 define: consul_anonymous
 when: has("anonymous token lacks permission", "00000000-0000-0000-0000-000000000002' lacks permission")
@@ -43,13 +44,13 @@ explains: [consul-sync-failed, consul-anti-entropy-failed, consul-fingerprint-fa
   template-missing-dependency, rpc-failed, consul-dns-query-failed, consul-watch-failed, consul-streaming-failed,
   consul-checks-unreadable, consul-request-denied]
 cause: >-
-  Consul answered 403 Permission denied: the token is valid, but its policy does not allow the call on
-  {{resource|that resource}}. Where Nomad is the caller, services are not registered, or templates and sidecars do not
-  start.
+  Consul answered 403 Permission denied: no token was sent, or its policy does not allow the call on {{resource|that
+  resource}}. Where Nomad is the caller, services are not registered, or templates and sidecars do not start.
 fix: >-
-  Find the token with `consul acl token read -accessor-id ID`, and add {{permission|the missing right}} to its policy.
-  Nomad's own token (`consul { token }`) needs `service:write` (`service_prefix ""`), `agent:read` and `node:read`;
-  servers also need `acl:write` and `mesh:write` for Connect. With workload identity, mend the binding rule's role.
+  Give a command its token with `CONSUL_HTTP_TOKEN` or `-token`. Find the token with `consul acl token read -accessor-id
+  ID`, and add {{permission|the missing right}} to its policy. Nomad's own token (`consul { token }`) needs
+  `service:write` (`service_prefix ""`), `agent:read` and `node:read`; servers also need `acl:write` and `mesh:write`
+  for Connect. With workload identity, mend the binding rule's role.
 tests:
   - fires: true
     log: |
@@ -67,6 +68,9 @@ tests:
   - fires: true
     log: |
       Failed to create new token: Unexpected response code: 403 (Permission denied)
+  - fires: true
+    log: |
+      Error getting peers: Failed to retrieve raft configuration: Unexpected response code: 403 (Permission denied)
 ---
 id: consul-anonymous-denied
 title: Consul denies a request that carried no ACL token
@@ -98,7 +102,8 @@ id: consul-token-not-found
 title: Consul does not know the ACL token that it was given (ACL not found)
 severity: critical
 per: node
-when: has("ACL not found") && !consul_login && !has("auth method")
+when: >-
+  has("ACL not found") && !consul_login && !has("auth method", "subscribe call failed")
 for: 20s
 clear:
   - when: has("Successfully read ACL token from the server")
@@ -106,15 +111,17 @@ explains: [consul-sync-failed, consul-anti-entropy-failed, consul-fingerprint-fa
   consul-registration-blocked, consul-deregistration-blocked, consul-agent-token-blocked, consul-replication-failed,
   connect-envoy-version-lookup-failed, connect-proxy-watch-failed, connect-bootstrap-failed, template-failed,
   template-missing-dependency, rpc-failed, consul-dns-query-failed, consul-watch-failed, consul-streaming-failed,
-  consul-checks-unreadable]
+  consul-checks-unreadable, consul-subscription-token-gone]
 cause: >-
   The token does not exist in this datacenter. It was deleted or has expired, is mistyped (an AccessorID in place of
   the SecretID), dates from before an ACL reset, or has not replicated yet.
 fix: >-
   Test it with `consul acl token read -self`. Put a valid token in Nomad's consul block or `CONSUL_HTTP_TOKEN`, or set
-  the agent's with `consul acl set-agent-token`. If a service was registered with a token that is gone, deregister it
-  or restart its allocation; Nomad 1.9.1 mended a bug where that blocked all service updates.
+  the agent token with `consul acl set-agent-token`; a persisted one overrides `acl.tokens`. If a service's own token is
+  gone, deregister the service or restart its allocation. With workload identity, leave `MaxTokenTTL` off the auth
+  method, and upgrade Nomad: before 1.9.1, a deleted token blocked all service updates until Nomad's restart.
 references:
+  - https://github.com/hashicorp/nomad/issues/23494
   - https://github.com/hashicorp/nomad/issues/20159
 tests:
   - fires: true
@@ -334,12 +341,14 @@ title: Consul refuses an ACL policy, role or token definition
 severity: warning
 per: cluster
 when: >-
-  has("Failed to parse ACL rules", "Invalid Policy: ", "No such ACL policy with", "No such ACL role with",
+  has("Failed to parse ACL rules", "Invalid Policy: ", "Invalid Binding Rule: ", "Invalid Token: AccessorID",
+  "Invalid Token: SecretID", "Invalid Role: A Role with", "No such ACL policy with", "No such ACL role with",
   "Local tokens are disabled")
 explains: [rpc-failed]
 cause: >-
-  The rules do not parse, the name is taken, or a policy or role that it links to does not exist. "Local tokens are
-  disabled" means that a secondary datacenter does not replicate tokens, which logins and local tokens need.
+  The rules or the selector do not parse, the name or ID is taken, or a policy or role that it links to does not exist.
+  "Local tokens are disabled" means that a secondary datacenter does not replicate tokens, which logins and local tokens
+  need.
 fix: >-
   Correct the rules or the name (`consul acl policy list`), and create policies before what links to them. In a
   secondary datacenter, set `acl { enable_token_replication = true }` on the servers.
@@ -350,6 +359,9 @@ tests:
   - fires: false
     log: |
       Policy "shop-read" deleted successfully
+  - fires: true
+    log: |
+      Failed to create new binding rule: Unexpected response code: 500 (invalid Binding Rule: unknown BindType "services")
 ---
 id: consul-catalog-write-denied
 title: Consul's ACLs deny a write to the catalog
@@ -479,3 +491,76 @@ tests:
   - fires: false
     log: |
       Error joining address '10.4.0.7': Unexpected response code: 500 (dial tcp 10.4.0.7:8301: i/o timeout)
+---
+id: consul-subscription-token-gone
+title: A Consul agent keeps subscribing to health updates with a token that is gone
+severity: warning
+per: node
+when: >-
+  has("subscribe call failed") && has("ACL not found")
+for: 20s
+explains: [consul-streaming-failed]
+cause: >-
+  A blocking health query left a stream subscription in the agent, and its ACL token has since been deleted or has
+  expired. That is usual when an allocation with a template and a workload identity has stopped: the agent retries for
+  about 20 minutes, and no harm is done.
+fix: >-
+  If the `key` was watched by a stopped allocation, wait, or set `use_streaming_backend = false` on the client agent to
+  end the lines. If a running task or proxy has stale instances, give it a valid token (`nomad alloc stop`), and take
+  `MaxTokenTTL` off the auth method. Across a peering, upgrade Consul.
+references:
+  - https://github.com/hashicorp/consul/pull/23606
+  - https://github.com/hashicorp/consul/issues/22284
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent.rpcclient.health: subscribe call failed: err="rpc error: code = Unknown desc = ACL not found" failure_count=4 key=ledger topic=ServiceHealth
+  - fires: false
+    log: |
+      [ERROR] agent.rpcclient.health: subscribe call failed: err="stream reset requested" failure_count=1 key=ledger topic=ServiceHealth
+---
+id: consul-remote-exec-denied
+title: A Consul agent cannot take part in `consul exec`
+severity: warning
+per: node
+when: >-
+  has("failed to ack remote exec job", "failed to get remote exec job", "failed to write output for remote exec job",
+  "failed to write exit code for remote exec")
+explains: [consul-permission-denied, consul-request-denied, rpc-failed]
+cause: >-
+  Each agent reads the job from the KV store and writes its results there, with its own token and not the caller's. That
+  failed, so the command reports no nodes.
+fix: >-
+  For Permission denied, give the agent token's ACL policy `key_prefix "_rexec" { policy = "write" }`. The caller needs
+  that too, with `session:write` and `event:write`. For another error, check the link to the servers.
+references:
+  - https://github.com/hashicorp/consul/issues/3160
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent: failed to ack remote exec job: error="rpc error making call: Permission denied"
+  - fires: false
+    log: |
+      [DEBUG] agent: received remote exec event: id=71c0
+---
+id: consul-acl-legacy-api
+title: A caller uses Consul's legacy ACL API, which was removed
+severity: warning
+per: node
+when: >-
+  has("legacy ACL system was removed")
+explains: [consul-http-request-failed]
+cause: >-
+  Consul 1.11 dropped `/v1/acl/create`, `/v1/acl/list` and the other endpoints of the old ACL system, and answers 410.
+fix: >-
+  Upgrade the client library, Ansible module or Terraform provider, or call `/v1/acl/token` and `/v1/acl/policy`. In
+  Vault's Consul secrets engine, give the role `consul_policies` in place of `policy` and `token_type`.
+references:
+  - https://developer.hashicorp.com/consul/api-docs/acl/tokens
+tests:
+  - fires: true
+    log: |
+      Unexpected response code: 410 (Endpoint /v1/acl/info/abc for the legacy ACL system was removed in Consul 1.11.)
+  - fires: false
+    log: |
+      Unexpected response code: 500 (The ACL system is currently in legacy mode.)

@@ -139,19 +139,23 @@ tests:
       [INFO]  agent: Started gRPC listeners: port_name=grpc_tls address=127.0.0.1:8503
 ---
 id: consul-state-file-corrupt
-title: Consul cannot load a service, check or node ID that it saved
+title: Consul cannot load a service, check, token or node ID that it saved
 severity: critical
 per: node
 when: >-
   (agent_start_error && (has("agent: unexpected end of JSON input") || has("agent: ServiceID "))) ||
   has("failed decoding service from", "failed decoding check from", "Failed decoding service config file",
-  "Failed decoding service file", "Failed decoding check file", "failed decoding check state") ||
-  (has("Failed to setup node ID") && has("uuid"))
+  "Failed decoding service file", "Failed decoding check file", "failed decoding check state",
+  "unable to load persisted tokens") || (has("Failed to setup node ID") && has("uuid"))
 explains: [agent-start-failed, agent-service-failed, consul-unreachable]
-cause: A file in the agent's data directory is empty or damaged, usually after a power loss or a full disk.
+cause: >-
+  A file in the agent's data directory is empty or corrupt, or holds a check whose service is gone, usually after a
+  crash, a power loss or a full disk.
 fix: >-
-  Stop the agent, move the named file out of `services/` or `checks/` (or an empty `node-id`), and start it again.
-  Nomad registers its services anew.
+  Stop the agent, delete the named file from `services/` or `checks/` under `data_dir` (or an empty `node-id` or
+  `acl-tokens.json`), and start it again. If none is named, remove the empty files there. Leave `raft/` alone. Nomad
+  registers its services anew; other owners must do so too. Newer Consul versions skip such service and check files, so
+  upgrade.
 tests:
   - fires: true
     log: |
@@ -162,6 +166,9 @@ tests:
   - fires: true
     log: |
       ==> Error starting agent: ServiceID "cart" does not exist
+  - fires: true
+    log: |
+      [WARN]  agent: unable to load persisted tokens: error="failed to decode tokens file \"/srv/consul/acl-tokens.json\": unexpected end of JSON input"
 ---
 id: consul-license-expiring
 title: Consul Enterprise's licence is missing or about to expire
@@ -412,3 +419,54 @@ tests:
   - fires: false
     log: |
       [INFO]  agent.server.raft.logstore: using write-ahead-log
+---
+id: consul-syslog-unavailable
+title: Consul does not start, because it cannot reach syslog
+severity: critical
+per: node
+when: >-
+  has("Syslog setup did not succeed", "Syslog setup error: ")
+for: 10s
+sticky: true
+clear:
+  - when: has("Consul agent running")
+explains: [agent-start-failed, agent-service-failed, consul-unreachable]
+cause: >-
+  `enable_syslog` is set, and no syslog daemon listens on `/dev/log`, as in a container or on Windows. The agent tries
+  for a minute and exits.
+fix: >-
+  Set `enable_syslog = false` and drop `-syslog`, or start rsyslog or journald before Consul.
+references:
+  - https://github.com/hashicorp/consul/blob/main/logging/logger.go
+tests:
+  - fires: true
+    log: |
+      ==> Syslog setup did not succeed within timeout (1m0s).
+  - fires: false
+    log: |
+      [INFO]  agent: Started DNS server: address=127.0.0.1:8600 network=udp
+---
+id: consul-telemetry-sink-failed
+title: Consul cannot reach its telemetry sink
+severity: warning
+per: node
+when: >-
+  has("failed connection to datadog sink", "failed configure sinks") || (has("failed to initialize telemetry") &&
+  has("lookup ") && source in ["", "consul"])
+explains: [agent-start-failed, agent-service-failed, consul-unreachable]
+cause: >-
+  The host name in `dogstatsd_addr`, `statsd_address` or `statsite_address` does not resolve. Older agents exit at
+  start; newer ones retry and send no metrics meanwhile.
+fix: >-
+  Use an IP address, or a name that resolves without Consul's own DNS. Set `telemetry { retry_failed_connection = true
+  }` so that the agent starts all the same.
+references:
+  - https://github.com/hashicorp/consul/issues/3419
+  - https://github.com/hashicorp/consul/pull/13091
+tests:
+  - fires: true
+    log: |
+      ==> failed to initialize telemetry: lookup metrics.lan on 10.4.0.2:53: no such host
+  - fires: false
+    log: |
+      [INFO]  agent: started state syncer

@@ -16,13 +16,14 @@ title: The local Consul agent cannot be reached
 severity: critical
 per: node
 when: >-
-  ((has("update services in Consul", "failed to query Consul", "Error connecting to Consul agent",
-  "error retrieving supported Envoy versions", "failed to retrieve check statuses", "failed retrieving check statuses",
-  "error looking up Consul registrations", "Failed looking up sidecar proxy info", "failed fetch proxy config",
-  "failed to derive Consul token", ":8500: connect: ", ":8501: connect: ", ":8500: i/o timeout", ":8501: i/o timeout")
-  && consul_dial_failed && !has("Unexpected response code", "socket connection failed")) || (has(":8500/v1/",
-  ":8501/v1/") && has("no such host", "actively refused") && !has("Unexpected response code", "Check ")) ||
-  (has("port 8500: Connection refused", ":8500: getsockopt: connection refused") && !has("Check "))) && !consul_probe
+  ((has("update services in Consul", "error reaping services in consul", "failed to query Consul",
+  "Error connecting to Consul agent", "error retrieving supported Envoy versions", "failed to retrieve check statuses",
+  "failed retrieving check statuses", "error looking up Consul registrations", "Failed looking up sidecar proxy info",
+  "failed fetch proxy config", "failed to derive Consul token", ":8500: connect: ", ":8501: connect: ",
+  ":8500: i/o timeout", ":8501: i/o timeout") && consul_dial_failed && !has("Unexpected response code",
+  "socket connection failed")) || (has(":8500/v1/", ":8501/v1/") && has("no such host", "actively refused") &&
+  !has("Unexpected response code", "Check ")) || (has("port 8500: Connection refused",
+  ":8500: getsockopt: connection refused") && !has("Check "))) && !consul_probe
 capture:
   address: 'extract(text, `dial (?:tcp|unix) (\S+): `)'
 for: 30s
@@ -43,8 +44,9 @@ cause: >-
   sidecars on this node.
 fix: >-
   Check that the agent is running (`systemctl status consul`, `consul info`) and read its log. Make `address` in Nomad's
-  consul block match Consul's `client_addr` and `ports.http` or `https`, and start Nomad after Consul. A timeout points
-  to a firewall, and `no such host` to the name in the address.
+  consul block match Consul's `client_addr` and `ports.http` or `https`, and start Nomad after Consul. A socket is
+  `unix:///PATH`. In a container, 127.0.0.1 is not the host. A timeout points to a firewall, and `no such host` to the
+  name in the address.
 tests:
   - fires: true
     log: |
@@ -63,6 +65,9 @@ tests:
   - fires: true
     log: |
       Error listing nodes: Get "http://consul.internal:8500/v1/catalog/nodes": dial tcp: lookup consul.internal: no such host
+  - fires: true
+    log: |
+      client.consul: error reaping services in consul: Get http://consul.lan:9500/v1/agent/services: dial tcp: lookup consul.lan: no such host
 ---
 id: consul-not-running
 title: Nomad looked for a Consul agent and found none

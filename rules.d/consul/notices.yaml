@@ -111,8 +111,8 @@ title: A DNS query to Consul had no answer
 severity: info
 per: node
 when: >-
-  has("error serializing DNS results: no data", "QName invalid") || (has("failing health check") &&
-  has("dropping from service"))
+  has("error serializing DNS results: no data", "QName invalid") || (has("error processing discovery query") &&
+  fields.error in ["not found", "no data"]) || (has("failing health check") && has("dropping from service"))
 cause: >-
   The name is not one that Consul serves, has no record of that type, or an instance was left out because it is
   unhealthy or in maintenance. The DNS server itself works.
@@ -124,6 +124,9 @@ tests:
   - fires: false
     log: |
       [ERROR] agent.dns: rpc error: error="No cluster leader"
+  - fires: true
+    log: |
+      [ERROR] agent.dns: error processing discovery query: error="not found"
 ---
 id: consul-stream-closing
 title: A Consul agent closed its own streams and background calls
@@ -224,3 +227,45 @@ tests:
   - fires: false
     log: |
       [DEBUG] agent.http: Request finished: method=GET url=/v1/config/service-router/cart
+---
+id: consul-lock-delay
+title: Consul holds a lock back for its lock-delay
+severity: info
+per: node
+when: >-
+  has("due to lock-delay")
+cause: >-
+  The session that held the key was invalidated, and nobody may take the lock for its `LockDelay`, 15 seconds by
+  default.
+fix: >-
+  Nothing to do: the caller retries. Release locks before stopping, or shorten `LockDelay`, for a faster failover.
+references:
+  - https://developer.hashicorp.com/consul/docs/dynamic-app-config/sessions
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent.server.kvs: Rejecting lock of key due to lock-delay: key=shop/leader expire_time="2031-03-01 10:00:15 +0000 UTC"
+  - fires: false
+    log: |
+      [INFO]  agent: Synced node info
+---
+id: consul-persisted-token-used
+title: A Consul agent uses a persisted token in place of the configured one
+severity: info
+per: node
+when: >-
+  has("present in both the configuration and persisted token store")
+cause: >-
+  The token was once set with `consul acl set-agent-token`, and with `enable_token_persistence` that value wins.
+fix: >-
+  Nothing to do, unless you have changed the token in the configuration. Then set it with the command too, or remove
+  `acl-tokens.json` from the data directory.
+references:
+  - https://github.com/hashicorp/consul/pull/5328
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent: "default" token present in both the configuration and persisted token store, using the persisted token
+  - fires: false
+    log: |
+      [INFO]  agent: Updated agent's ACL token: token=default

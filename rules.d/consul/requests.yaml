@@ -8,6 +8,7 @@ when: >-
   (level in ["warn", "error"] && has("dns: rpc error")) ||
   (has("dns: error processing discovery query") && level != "debug")
 for: 30s
+explains: [consul-dns-name-unresolved]
 cause: The agent asks its servers for each `.consul` name, and the call failed, so resolvers get SERVFAIL.
 fix: >-
   The end of the line has the reason. Check that the agent reaches the servers (`consul members`) and that they have a
@@ -49,9 +50,9 @@ title: A Consul session is gone or cannot be created, so its lock is lost
 severity: warning
 per: node
 when: >-
-  (has("invalid session") && has("rpc error making call", "rpc error: invalid session", "ConsulException", "/v1/kv/",
-  "acquire lock", "Unexpected response code")) || (has("Session id '") && has("not found")) ||
-  has("Missing check 'serfHealth' registration", "Lock lost, killing child") || (has("Check '") &&
+  (has("invalid session") && !has("Invalid Session TTL") && has("rpc error making call", "rpc error: invalid session",
+  "ConsulException", "/v1/kv/", "acquire lock", "Unexpected response code")) || (has("Session id '") &&
+  has("not found")) || has("Missing check 'serfHealth' registration", "Lock lost, killing child") || (has("Check '") &&
   has("is in critical state"))
 explains: [rpc-failed]
 cause: >-
@@ -74,6 +75,9 @@ tests:
   - fires: true
     log: |
       consul.base.ConsulException: 500 rpc error: invalid session "7c0e"
+  - fires: false
+    log: |
+      Unexpected response code: 500 (Invalid Session TTL '2000000000', must be between [10s=24h0m0s])
 ---
 id: consul-snapshot-failed
 title: A Consul snapshot could not be saved or restored
@@ -88,12 +92,12 @@ cause: >-
   The transfer was cut, the archive is damaged, or the server had no room for its temporary copy. An unexpected EOF or a
   failed hash means an incomplete file.
 fix: >-
-  Check the file with `consul snapshot inspect`, and the free space in the servers' `TMPDIR`. Talk to a server directly,
-  not through a load balancer with a timeout.
+  Try again, against the leader or with `-stale`. Check the file with `consul snapshot inspect`, and the free space in
+  the servers' `TMPDIR`. Talk to a server directly, not through a load balancer with a timeout.
 tests:
   - fires: true
     log: |
-      Error restoring snapshot: Unexpected response code: 500 (failed to read snapshot file: unexpected EOF)
+      Error restoring snapshot: Put "http://127.0.0.1:8500/v1/snapshot": unexpected EOF
   - fires: false
     log: |
       Saved and verified snapshot to index 8140
@@ -123,7 +127,8 @@ title: A Consul watch or its handler fails
 severity: warning
 per: node
 fallback: true
-when: has("Failed to run watch handler", "Failed to setup watch", "Watch errored", "Failed to invoke watch handler")
+when: >-
+  has("Failed to run watch", "Failed to setup watch", "Watch errored", "Failed to invoke watch handler")
 for: 30s
 unless:
   - when: agent_stopping
@@ -133,7 +138,10 @@ cause: >-
   stale.
 fix: >-
   Run the handler's `args` as the agent's user; it gets JSON on standard input. For a failed query, give the watch a
-  `token` that may read what it watches.
+  `token` that may read what it watches. A watch calls the agent's own HTTP API: for `Failed to connect to agent`, check
+  its address and HTTPS settings, and upgrade Consul.
+references:
+  - https://github.com/hashicorp/consul/issues/4076
 tests:
   - fires: true
     log: |
@@ -141,6 +149,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] agent: watch handler output: watch_handler=[/usr/local/bin/refresh] output=ok
+  - fires: true
+    log: |
+      [ERR] agent: Failed to run watch: Failed to connect to agent: address https://10.4.0.2:8501: too many colons in address
 ---
 id: consul-streaming-failed
 title: A Consul agent's subscriptions to health updates keep failing
@@ -205,7 +216,7 @@ severity: warning
 per: node
 when: >-
   has("method GET not allowed", "method POST not allowed", "method PUT not allowed", "method DELETE not allowed",
-  "method HEAD not allowed") && (source == "consul" || has("consul", "/v1/"))
+  "method HEAD not allowed") && (source == "consul" || has("consul", "/v1/", "405"))
 cause: >-
   Since 1.0, Consul checks the method of each request and answers 405. Old client libraries register, deregister and
   pass checks with GET or POST.
@@ -219,6 +230,9 @@ tests:
   - fires: false
     log: |
       cart: method POST not allowed on /basket
+  - fires: true
+    log: |
+      Unexpected response code: 405 (method POST not allowed)
 ---
 id: consul-request-body-invalid
 title: Consul refuses a request whose body is malformed or incomplete
@@ -226,13 +240,14 @@ severity: warning
 per: node
 when: >-
   has("Request decode failed", "(Must provide node)", ": Must provide node", "Must provide service name with ID",
-  "Must provide address if SkipNodeUpdate", "Bad node ID: ") && !has("config entry")
+  "Must provide address if SkipNodeUpdate", "Bad node ID: ", "Invalid Session TTL") && !has("config entry")
 explains: [consul-sync-failed]
 cause: The body is not the JSON that the endpoint expects. Since 1.7, Consul also refuses unknown fields.
 fix: >-
   Correct the field or the quoting that the error names; `curl --data @FILE` avoids the shell's. The API takes the
   service itself, without the `service` wrapper of a configuration file, and `/v1/catalog/register` needs `Node` and
-  `Address`. Upgrade a client library that sends removed fields.
+  `Address`. Upgrade a client library that sends removed fields. A session's TTL must be between `session_ttl_min` (10s)
+  and 24h.
 references:
   - https://github.com/hashicorp/consul/issues/1917
 tests:
@@ -245,6 +260,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] agent.http: Request finished: method=PUT url=/v1/catalog/register
+  - fires: true
+    log: |
+      Unexpected response code: 500 (Invalid Session TTL '2000000000', must be between [10s=24h0m0s])
 ---
 id: consul-lock-key-conflict
 title: A Consul lock or semaphore is taken on a key that has another use
@@ -355,3 +373,113 @@ tests:
   - fires: false
     log: |
       [DEBUG] agent.ui_metrics_proxy: proxying request: to=http://10.4.0.7:9090/api/v1/query
+---
+id: consul-snapshot-archive-invalid
+title: The file given to Consul is not a valid snapshot archive
+severity: warning
+per: cluster
+when: >-
+  has("failed to decompress snapshot", "failed checking integrity of snapshot", "failed to read snapshot file") &&
+  !has("Failed to restore from snapshot", ":4646", "nomad", "vault")
+explains: [consul-snapshot-failed]
+cause: >-
+  A snapshot is a gzip archive with checksums. This one is corrupt, cut short or repacked, or the request's body was not
+  the file at all, as when curl is given its name without `@`. Nothing was restored.
+fix: >-
+  Check the file with `consul snapshot inspect`. Restore it with `consul snapshot restore`, or `curl -X PUT
+  --data-binary @FILE`. If it is damaged, use an earlier backup or save a new one. If `sha256sum` agrees with the
+  archive's `SHA256SUMS`, upgrade Consul.
+references:
+  - https://github.com/hashicorp/consul/issues/4048
+  - https://github.com/hashicorp/consul/issues/4738
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent.http: Request error: method=PUT url=/v1/snapshot from=10.4.0.9:50112 error="failed to decompress snapshot: gzip: invalid header"
+  - fires: true
+    log: |
+      Error restoring snapshot: Unexpected response code: 500 (failed to read snapshot file: failed checking integrity of snapshot: hash check failed for "state.bin")
+  - fires: false
+    log: |
+      Error saving snapshot: Unexpected response code: 500 (failed to stream snapshot: EOF)
+---
+id: consul-dns-name-unresolved
+title: A program cannot resolve the Consul name {{name|in the evidence}}
+severity: warning
+per: alloc
+when: >-
+  has("no such host", "Could not resolve host", "UnknownHostException", "getaddrinfo ENOTFOUND",
+  "getaddrinfo EAI_AGAIN", "host not found in upstream", "server can't find", "Name or service not known",
+  "could not translate host name", "Temporary failure in name resolution", "server misbehaving",
+  ":53: read: connection refused", ":53: i/o timeout") && extract(text,
+  `(?:lookup|host:?|Exception:|ENOTFOUND|EAI_AGAIN|upstream|find|name|ping:) "?[\w.-]+\.(service|virtual|query|ingress|node)\.(?:[\w-]+\.)?consul\b`)
+  != ""
+fallback: true
+capture:
+  name: extract(text, `([\w.-]+\.(?:service|virtual|query|ingress|node)\.(?:[\w-]+\.)?consul)\b`)
+for: 30s
+cause: >-
+  Either the resolver that it asked does not forward the `consul` domain to Consul's DNS port (8600), or the service has
+  no healthy instance. A container does not inherit a resolver on the host's loopback address, and 127.0.0.1 there is
+  the container itself.
+fix: >-
+  Try `dig @127.0.0.1 -p 8600 {{name|NAME}}` on the host. If it answers, forward `consul` there with systemd-resolved or
+  dnsmasq, let that listen on the bridge, and set it in `network { dns { servers } }` or Docker's `dns`. If not, check
+  the service's name and health checks, and with ACLs that `acl.tokens.dns` or `default` may read it. `.virtual` names
+  need `transparent_proxy`.
+references:
+  - https://github.com/hashicorp/nomad/issues/7279
+  - https://github.com/hashicorp/nomad/issues/8343
+tests:
+  - fires: true
+    log: |
+      dial tcp: lookup ledger.service.consul on 127.0.0.53:53: no such host
+  - fires: true
+    log: |
+      curl: (6) Could not resolve host: ledger.virtual.consul
+  - fires: false
+    log: |
+      dial tcp: lookup ledger.example.org on 127.0.0.53:53: no such host
+---
+id: consul-dns-answer-too-large
+title: A Consul DNS answer is too large to send
+severity: warning
+per: node
+when: >-
+  has("dns: message too large", "dns: buffer size too small") && has("failed to respond")
+explains: [consul-dns-name-unresolved]
+cause: >-
+  The service has more instances than fit in one DNS message, so the resolver gets no answer.
+fix: >-
+  Upgrade Consul, which trims and truncates large answers. Limit them with `dns_config { a_record_limit }`, query by
+  tag, or use the HTTP health API.
+references:
+  - https://github.com/hashicorp/consul/issues/3850
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent.dns: failed to respond: error="dns: message too large"
+  - fires: false
+    log: |
+      [WARN]  agent.dns: failed to respond: error="write tcp 127.0.0.1:8600->127.0.0.1:40110: write: broken pipe"
+---
+id: consul-ui-disabled
+title: Consul's web UI is not enabled on this agent
+severity: warning
+per: node
+when: >-
+  has("Consul Agent: UI disabled")
+cause: >-
+  The agent's HTTP API works, but it serves the UI only when told to.
+fix: >-
+  Set `ui_config { enabled = true }` or pass `-ui`, and restart the agent. To reach it from another host, set
+  `client_addr` too.
+references:
+  - https://github.com/hashicorp/consul/blob/main/agent/http.go
+tests:
+  - fires: true
+    log: |
+      Consul Agent: UI disabled. To enable, set ui_config.enabled=true in the agent configuration and restart.
+  - fires: false
+    log: |
+      ==> Consul agent running!

@@ -221,8 +221,10 @@ cause: >-
   datacenter.
 fix: >-
   Compare the name with `consul catalog datacenters` and `consul members -wan`. Correct it, or join the servers with
-  `retry_join_wan` and open ports 8302 and 8300.
+  `retry_join_wan` and open ports 8302 and 8300. If the name is `consul` or a part of a domain, a resolver added its
+  `search` suffix: correct `resolv.conf`, or end the name with a dot.
 references:
+  - https://github.com/mantl/mantl/issues/1447
   - https://github.com/hashicorp/consul/issues/10205
 tests:
   - fires: true

@@ -3,8 +3,10 @@ define: consul_check_failed
 when: >-
   (has("Check is now critical", "Check is now warning", "socket connection failed", "TCP connection failed",
   "TCP+TLS connection failed", "Check socket read failed", "Check socket read timed out") || (has("HTTP request failed")
-  && text contains "heck") || has("agent: http request failed '") || (has("is now critical", "is now warning") &&
-  (source == "consul" || has("agent: Check ")) && !has("missed TTL"))) && logger != "state.check"
+  && text contains "heck") || has("agent: http request failed '", "\"Output\": \"dial tcp ", "\"Output\":\"dial tcp ")
+  || (has("\"Output\": \"Get ", "\"Output\":\"Get ") && !has("x509: ", "tls: ", "HTTPS client")) ||
+  (has("is now critical", "is now warning") && (source == "consul" || has("agent: Check ")) && !has("missed TTL"))) &&
+  logger != "state.check"
 ---
 id: consul-service-flapping
 title: A Nomad service is registered and deregistered in Consul in a loop
@@ -98,7 +100,8 @@ per: node
 when: >-
   has("Invalid Service Meta", "Invalid check: ", "Invalid Weights: ", "Check is not valid",
   "refers to non-existent service", "Interval must be > 0 for", "TTL must be > 0 for", "Must provide service name",
-  "Missing service name", "Duplicate service registration for")
+  "Missing service name", "Duplicate service registration for") || (agent_start_error && has("Failed to register check",
+  "Failed to register service") && !has("Scripts are disabled", "Invalid service address"))
 explains: [consul-sync-failed, agent-start-failed]
 cause: >-
   The registration breaks one of Consul's rules, which the error names. Meta keys may hold only letters, digits, `-`
@@ -114,6 +117,9 @@ tests:
   - fires: false
     log: |
       [INFO]  agent: Synced service: service=cart
+  - fires: true
+    log: |
+      ==> Error starting agent: Failed to register check 'disk': ServiceID "ledger" does not exist
 ---
 id: consul-service-port-unresolved
 title: Nomad cannot work out the address or port of a service or check
@@ -162,13 +168,16 @@ clear:
 explains: [task-alloc-unhealthy, task-never-healthy, task-check-restart, envoy-no-healthy-upstream,
   consul-service-reaped]
 cause: >-
-  The check {{check|in the evidence}} is critical: the service is not listening on the checked address and port,
-  answers with an error, or is slower than the timeout. Consul takes the instance out of DNS and the mesh, and Nomad
-  does not count it as healthy.
+  The check {{check|in the evidence}} is critical: the service is not listening on that address and port, answers with
+  an error, or is slower than the timeout. Consul takes the instance out of DNS and the mesh, and Nomad counts it
+  unhealthy.
 fix: >-
   Read the check's `Output` in the agent's `/v1/agent/checks`, and the task's log. Make the application bind the port
-  that Nomad gave it, on the checked address (0.0.0.0 in bridge mode). Check the path, `address_mode` and `timeout`; a
-  Connect service's check needs `expose = true`. A script must exit 0; 1 is a warning.
+  that Nomad gave it (on 0.0.0.0 in bridge mode). Check the path, `address_mode` and `timeout`; a Connect service's
+  check needs `expose = true`, and HTTPS `tls_server_name` or `tls_skip_verify`. A script must exit 0; 1 is a warning.
+  If the task is gone, the check is a stale orphan: run `consul services deregister -id ID`.
+references:
+  - https://github.com/hashicorp/nomad/issues/1524
 tests:
   - fires: true
     log: |
@@ -195,19 +204,29 @@ tests:
   - fires: true
     log: |
       2015/03/04 08:12:40 [WARN] agent: http request failed 'http://10.4.0.7:81/up': Get http://10.4.0.7:81/up: EOF
+  - fires: true
+    log: |
+          "Output": "dial tcp 10.4.0.17:24310: connect: connection refused",
+  - fires: false
+    log: |
+          "Output": "TCP connect 10.4.0.17:24310: Success",
 ---
 id: consul-check-ttl-missed
 title: A Consul TTL check was not updated in time
 severity: warning
 per: alloc
-when: has("missed TTL, is now critical")
+when: >-
+  has("missed TTL, is now critical") || has("\"Output\": \"TTL expired", "\"Output\":\"TTL expired")
 explains: [task-alloc-unhealthy, task-never-healthy, task-check-restart, consul-check-failing]
 cause: >-
   Whatever reports this check has stopped, so Consul marked it critical. Nomad runs script checks itself and reports
   them as TTL checks: its client was down, could not exec in the task, or could not reach Consul.
 fix: >-
   For a script check, look for `script_checks` errors in the Nomad client's log, and check the check's `task`. For an
-  application's own heartbeat, check that it runs and that its token is valid, or lengthen the TTL.
+  application's own heartbeat, check that it runs and that its token is valid, or lengthen the TTL. If several miss at
+  once, the host or the agent stalled: check its CPU, memory and disk load.
+references:
+  - https://github.com/hashicorp/consul/issues/3852
 tests:
   - fires: true
     log: |
@@ -215,6 +234,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] agent: Check status updated: check=_nomad-check-41d7 status=passing
+  - fires: true
+    log: |
+      "Output": "TTL expired (last output before timeout follows): ok",
 ---
 id: consul-check-timed-out
 title: A script check runs longer than its timeout
@@ -462,10 +484,11 @@ cause: >-
   A check, service or session is written for a service or node that the servers do not have. The agent's local state and
   the catalog disagree, or the request names the wrong ID.
 fix: >-
-  Register the service or node first, and use its ID, not its name, as `ServiceID`. Deregister an orphaned check on its
-  agent (`/v1/agent/check/deregister/ID`). Check that node names are unique and that the agent's token may register
-  both.
+  Just after an agent starts, wait until its node is synced, and retry. Otherwise register the service or node first,
+  and use its ID, not its name, as `ServiceID`. Deregister an orphaned check on its agent
+  (`/v1/agent/check/deregister/ID`). Check that node names are unique and that the agent's token may register both.
 references:
+  - https://github.com/hashicorp/consul/issues/819
   - https://github.com/hashicorp/consul/issues/982
   - https://github.com/hashicorp/consul/issues/3841
 tests:
@@ -532,3 +555,48 @@ tests:
   - fires: false
     log: |
       [INFO]  agent: Deregistered service: service=cart
+---
+id: consul-check-grpc-unimplemented
+title: A gRPC service does not answer the standard health check
+severity: warning
+per: alloc
+when: >-
+  has("unknown service grpc.health.v1.Health")
+explains: [consul-check-failing]
+cause: >-
+  A gRPC check calls `grpc.health.v1.Health/Check`, and the server on that port does not implement it. The text after
+  the slash, or `grpc_service`, is only an argument of that call.
+fix: >-
+  Register the standard health service, in package `grpc.health.v1`, in the application. Or use a `tcp` or `http` check.
+references:
+  - https://github.com/hashicorp/consul/issues/3959
+tests:
+  - fires: true
+    log: |
+      "Output": "rpc error: code = Unimplemented desc = unknown service grpc.health.v1.Health",
+  - fires: false
+    log: |
+      "Output": "gRPC check 10.4.0.17:9090: success",
+---
+id: consul-node-check-critical
+title: A Consul node's serfHealth check is critical
+severity: warning
+per: node
+when: >-
+  has("Agent not live or unreachable")
+fallback: true
+cause: >-
+  Gossip has marked the node as failed, so all its services are out of DNS and the mesh. Its agent is down or starved of
+  CPU, or UDP or TCP on port 8301 is blocked.
+fix: >-
+  Check `consul members` and that agent's log. Open port 8301 for TCP and UDP in both directions, and check
+  `advertise_addr`. Remove a node that is gone for good with `consul force-leave -prune NAME`.
+references:
+  - https://github.com/hashicorp/consul/issues/1133
+tests:
+  - fires: true
+    log: |
+      "Output": "Agent not live or unreachable",
+  - fires: false
+    log: |
+      "Output": "Agent alive and reachable",

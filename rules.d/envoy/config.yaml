@@ -139,14 +139,17 @@ per: alloc
 when: >-
   has("Only unique values for domains are permitted", "Only a single wildcard domain is permitted",
   "has duplicate address", "filter chains with the same matching rules", "has the same matching rules defined",
-  "duplicate listener")
+  "duplicate listener", "filter chains with overlapping matching rules")
 explains: [envoy-config-rejected]
 cause: >-
   Two services claim one host name or filter chain match, or two listeners one address, so Envoy refuses the whole
   update.
 fix: >-
   Give each service on a gateway listener distinct `hosts`, and each upstream and exposed path its own port. The line
-  names the duplicate.
+  names the duplicate. On a transparent proxy's `outbound_listener`, two upstreams share a virtual IP or address:
+  compare their tagged addresses in the catalog, and register one anew.
+references:
+  - https://github.com/hashicorp/consul/issues/23620
 tests:
   - fires: true
     log: |
@@ -154,6 +157,9 @@ tests:
   - fires: false
     log: |
       [2025-03-04 10:15:02.114][1][info][upstream] [source/server/lds_api.cc:82] lds: add/update listener 'http:0.0.0.0:8080'
+  - fires: true
+    log: |
+      error adding listener '127.0.0.1:15001': multiple filter chains with overlapping matching rules are defined
 ---
 id: envoy-regex-too-large
 title: Envoy rejects a regular expression as too complex
@@ -243,3 +249,26 @@ tests:
   - fires: false
     log: |
       [2025-03-04 08:12:40.118][7][debug][config] [source/common/a.cc:41] Secret is updated.
+---
+id: envoy-listener-empty
+title: Envoy rejects a listener that has no filter chain
+severity: critical
+per: alloc
+when: >-
+  has("no filter chains specified")
+explains: [envoy-config-rejected, envoy-bootstrap-invalid]
+cause: >-
+  The listener was sent with nothing to serve, so its port stays closed. On a gateway, no route or service is bound to
+  it, or its TLS certificate is missing.
+fix: >-
+  Check the status of the `api-gateway` entry and its routes with `consul config read`: the routes' `Parents`, their
+  services' protocol, and the listener's certificates. In your own listener, add `filter_chains`.
+references:
+  - https://github.com/hashicorp/consul-k8s/issues/2833
+tests:
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][1][warning][config] [source/common/config/grpc_subscription_impl.cc:138] gRPC config for type.googleapis.com/envoy.config.listener.v3.Listener rejected: Error adding/updating listener(s) http:0.0.0.0:8443: error adding listener '0.0.0.0:8443': no filter chains specified
+  - fires: false
+    log: |
+      [2031-03-01 10:00:00.120][1][debug][conn_handler] closing connection: no matching filter chain found

@@ -150,7 +150,10 @@ id: envoy-too-many-files
 title: Envoy has run out of file descriptors
 severity: critical
 per: alloc
-when: has("Too many open files") && (source == "envoy" || has("assert failure", "SOCKET_VALID"))
+when: >-
+  (has("Too many open files") && (source == "envoy" || has("assert failure", "SOCKET_VALID",
+  "evutil_make_internal_pipe"))) || (has("assert failure: fd != -1", "assert failure: fd_ != -1",
+  "assert failure: result.rc_ != -1") && !has("Details: "))
 explains: [envoy-crashed, host-too-many-files, envoy-upstream-unreachable]
 cause: >-
   Each proxied connection takes two descriptors, and Envoy reached its open files limit (nofile). It drops new
@@ -158,6 +161,8 @@ cause: >-
 fix: >-
   Raise the limit: `ulimit { nofile = "65536:65536" }` in the `sidecar_task` Docker config, or `LimitNOFILE` in a
   systemd unit. Look for a connection leak in Envoy's `downstream_cx_active` statistics.
+references:
+  - https://github.com/envoyproxy/envoy/issues/2685
 tests:
   - fires: true
     log: |
@@ -165,6 +170,9 @@ tests:
   - fires: false
     log: |
       [ERROR] agent.server.memberlist.lan: memberlist: Error accepting TCP connection: accept tcp [::]:8301: too many open files
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][14][critical][assert] source/common/network/address_impl.cc:140] assert failure: fd != -1
 ---
 id: envoy-inotify-limit
 title: Envoy cannot watch files, because the host is out of inotify instances
