@@ -18,16 +18,18 @@ const glance = 256
 // values hides the value at i, or each one of a list.
 func (sc *scanner) values(c context, i int) {
 	s := sc.s
+	if c.kind == several {
+		sc.list(c, i)
+		return
+	}
 	if at(s, i) != '[' || strings.HasPrefix(s[i:], Marker) {
 		sc.value(c, i)
 		return
 	}
 	i++
-	if quoteLen(s, skipSpace(s, i)) == 0 { // Go prints a header as Name:[value], and any list as [one two]
-		for start, more := i, at(s, i-2) == ':' || c.kind == several; more; {
-			end := sc.value(c, i)
-			next := end + len(s[end:]) - len(strings.TrimLeft(s[end:], ", "))
-			more, i = c.kind == several && next > end && end > i && end-max(start, sc.done) < glance, next
+	if quoteLen(s, skipSpace(s, i)) == 0 { // Go prints a header as Name:[value]
+		if at(s, i-2) == ':' {
+			sc.value(c, i)
 		}
 		return
 	}
@@ -42,6 +44,40 @@ func (sc *scanner) values(c context, i int) {
 			return
 		}
 		i = end + 1
+	}
+}
+
+// list hides the values of a plural name: one,two or [one two], with or without commas and quotes.
+func (sc *scanner) list(c context, start int) {
+	s, i := sc.s, start
+	bracket := i + quoteLen(s, i)
+	enclosed := at(s, bracket) == '[' && !strings.HasPrefix(s[bracket:], Marker)
+	if enclosed {
+		i = skipSpace(s, bracket+1)
+	}
+	for i-max(start, sc.done) < glance {
+		end := i + len(Marker)
+		if !strings.HasPrefix(s[i:], Marker) {
+			end = sc.value(c, i)
+		}
+		if !enclosed {
+			if end != sc.done || at(s, end) != ',' || quoteLen(s, end+1) > 0 {
+				return
+			}
+			i = end + 1
+			continue
+		}
+		if quoteLen(s, i) > 0 {
+			end += quoteLen(s, end)
+		}
+		next := skipSpace(s, end)
+		if at(s, next) == ',' {
+			next = skipSpace(s, next+1)
+		}
+		if next == end {
+			return
+		}
+		i = next
 	}
 }
 
