@@ -81,7 +81,7 @@ func TestWhatTheCapsDropIsCountedAndSaid(t *testing.T) {
 	const allocs = 60_000
 	var script strings.Builder
 	for i := range allocs {
-		fmt.Fprintf(&script, "0s jammed alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 0xa0000000+i)
+		fmt.Fprintf(&script, "0s jammed alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 0xa0000000+uint32(i))
 	}
 	r := withRules(t, jam, `id: leak, when: 'has("leaking")'`).run(script.String() + "1s leaking @b").Report()
 	if len(r.Findings) != 2 || r.Findings[0].Count != allocs || len(r.Findings[0].Allocs) >= allocs {
