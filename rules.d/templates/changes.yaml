@@ -29,7 +29,11 @@ cause: >-
   `fail_on_error` the task is killed.
 fix: >-
   Try the script with `nomad alloc exec {{alloc|ALLOC}} COMMAND`. `command` must be an executable inside the task, with
-  its arguments in `args`, and the driver must support exec. Raise `timeout` if it needs more than 5 seconds.
+  its arguments in `args`, and the driver must support exec. Raise `timeout` if it needs more than 5 seconds. If the
+  error says that the driver has no exec or handle although it is Docker, the script ran before the task had started:
+  upgrade Nomad.
+references:
+  - https://github.com/hashicorp/nomad/issues/15851
 tests:
   - fires: true
     log: |
@@ -46,9 +50,14 @@ within: 10m
 signals:
   restarted:
     when: event != "" && has("change_mode restart re-rendered")
-fire: restarted >= 3
+  harmed:
+    when: event == "Alloc Unhealthy" || has("Task not running by", "Task not running for min_healthy_time")
+    context: true
+# Restarts that the job asked for are no fault. They become one when they cost the allocation its health, or come at
+# least once a minute for ten minutes.
+fire: restarted >= 10 || restarted >= 2 && harmed >= 1
 suspect: false
-explains: [task-crash-loop, task-never-healthy, task-alloc-unhealthy, deployment-deadline]
+explains: [task-crash-loop, task-never-healthy, task-alloc-unhealthy, deployment-deadline, template-restarts-notice]
 cause: >-
   Each time the rendered file changes, the default `change_mode` restarts the task. The template watches data that
   keeps changing: a flapping service, the task's own service, a short-lived secret, or the time.
@@ -59,14 +68,61 @@ tests:
   - fires: true
     log: |
       +0s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
-      +40s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +30s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +60s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
       +90s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +120s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +150s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +180s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +210s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +240s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +270s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
     status: active
     allocs: [7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35]
+  - fires: true
+    log: |
+      +0s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +20s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +40s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +50s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Alloc Unhealthy" msg="Task not running for min_healthy_time of 30s by healthy_deadline of 5m0s" failed=false
   - fires: false
     log: |
       +0s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
-      +1h [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +2s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type=Started msg="Task started by client" failed=false
+      +120s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +122s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type=Started msg="Task started by client" failed=false
+      +240s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +242s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type=Started msg="Task started by client" failed=false
+      +360s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +362s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type=Started msg="Task started by client" failed=false
+      +480s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +482s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type=Started msg="Task started by client" failed=false
+---
+id: template-restarts-notice
+title: A template has restarted its task several times
+severity: info
+per: alloc
+within: 10m
+signals:
+  restarted:
+    when: event != "" && has("change_mode restart re-rendered")
+fire: restarted >= 3
+suspect: false
+cause: >-
+  The rendered file changed, and `change_mode` restarted the task as the job asks. That is expected while the services
+  or secrets in it change, as during a deployment.
+fix: >-
+  Nothing, if the changes are expected. Otherwise use `change_mode = "signal"`, or gather changes with a `wait` block.
+tests:
+  - fires: true
+    log: |
+      +0s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +100s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +200s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+  - fires: false
+    log: |
+      +0s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
+      +3600s [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Restart Signaled" msg="Template with change_mode restart re-rendered" failed=false
 ---
 id: template-command-failed
 title: A command that consul-template runs has failed

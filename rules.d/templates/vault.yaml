@@ -14,10 +14,12 @@ cause: >-
   expired or was revoked. Nomad shows this as `Missing`, and kills the task when the retries run out.
 fix: >-
   Grant `read` on the path (`update` for `vault.write` and PKI) in a policy of the task's role. KV version 2 paths need
-  `data/` after the mount, in the policy too. Test with `vault token capabilities TOKEN {{path|PATH}}`. If it worked
-  before, look for failed token renewals, and check the role's TTL.
+  `data/` after the mount, in the policy too. An `assume not` warning before this means that the engine could not learn
+  the KV version, so spell `data/` out. Test with `vault token capabilities TOKEN {{path|PATH}}`. If it worked before,
+  look for failed token renewals, and check the role's TTL.
 references:
   - https://github.com/hashicorp/nomad/issues/22478
+  - https://github.com/hashicorp/vault/issues/20772
 tests:
   - fires: true
     log: |
