@@ -12,9 +12,11 @@ cause: >-
   The task must log in with a signed identity, and the allocation has none of that name. The servers add one only when
   a job is submitted, so jobs from before the move to workload identity lack it.
 fix: >-
-  Set `default_identity` in the servers' `vault` block (`service_identity` and `task_identity` in their `consul`
-  block), or add an `identity` block such as `vault_default` to the task. Then submit the job again with `nomad job
-  run`.
+  Set `default_identity` in the servers' `vault` block (`service_identity` and `task_identity` in their `consul` block),
+  or add an `identity` block such as `vault_default` to the task. Then submit the job again with `nomad job run`. If
+  only the children of a periodic or dispatched job fail, purge the parent job and submit it again.
+references:
+  - https://github.com/hashicorp/nomad/issues/25955
 tests:
   - fires: true
     log: |

@@ -113,8 +113,8 @@ title: An artifact does not match its checksum
 severity: critical
 per: alloc
 when: >-
-  has("Checksums did not match") || (artifact_failure && has("invalid checksum", "no checksum found in",
-  "checksum cannot be specified"))
+  has("Checksums did not match") && !has("core: failed to create", "Error making API request") || (artifact_failure &&
+  has("invalid checksum", "no checksum found in", "checksum cannot be specified"))
 explains: [artifact-download-failed]
 cause: >-
   The downloaded file's hash is not the `checksum` in the `artifact` block, or that option is malformed. The file was
@@ -127,6 +127,9 @@ tests:
     log: 'Failed Artifact Download: failed to download artifact "https://files.shop.test/cart.tgz": Checksums did not match for /tmp/getter71/archive.'
   - fires: false
     log: 'Failed Artifact Download: failed to download artifact "https://files.shop.test/cart.tgz?checksum=sha256:0a1b": bad response code: 404'
+  - fires: false
+    log: |
+      [ERROR] core: failed to create mount entry: path=mail/ error="checksums did not match"
 ---
 id: artifact-unreachable
 title: An artifact's server cannot be reached from the node

@@ -2,8 +2,9 @@
 define: vault_dial_failed
 when: >-
   has("failed to contact Vault API", "derive Vault token", "deriving vault token", "renew the vault token",
-  "renew vault token", "/v1/auth/", "/v1/sys/", ":8200/v1/") && network_error && !template_query &&
-  !has("raft/bootstrap", "Code: 4", "Code: 5") && !(text startsWith "{")
+  "renew vault token", "/v1/auth/", "/v1/sys/", ":8200/v1/", "auth.handler: error authenticating") && (network_error ||
+  has("connection reset by peer", "no route to host")) && !template_query && !has("raft/bootstrap", "Code: 4",
+  "Code: 5") && !(text startsWith "{")
 ---
 define: network_error
 when: >-
@@ -36,6 +37,8 @@ fix: >-
   clients alike: unset, it is `https://vault.service.consul:8200`, which needs Consul DNS. The `vault` command reads
   `VAULT_ADDR`, and defaults to `https://127.0.0.1:8200`. consul-template renews any token that it finds, even in
   `~/.vault-token`; where it needs no Vault, pass `-vault-renew-token=false`.
+references:
+  - https://github.com/hashicorp/vault-helm/issues/592
 tests:
   - fires: true
     log: |
@@ -55,6 +58,9 @@ tests:
   - fires: true
     log: |
       Error checking seal status: Get "https://10.8.0.9:8200/v1/sys/seal-status": dial tcp 10.8.0.9:8200: connect: connection refused
+  - fires: true
+    log: |
+      +0s [ERROR] agent.auth.handler: error authenticating: error="read tcp 10.8.3.4:40112->10.8.0.9:8200: read: connection reset by peer" backoff=1s
 ---
 id: vault-became-unavailable
 title: A client no longer finds Vault

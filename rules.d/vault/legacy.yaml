@@ -127,7 +127,10 @@ cause: >-
   policy that its `vault` blocks list.
 fix: >-
   Set `VAULT_TOKEN` to such a token when you run `nomad job run`. If the job should use workload identity, give the
-  servers a `default_identity` and replace `policies` with `role`.
+  servers a `default_identity` and replace `policies` with `role`. If they have one and `nomad job validate` says that
+  it is not able to look up tokens, upgrade the servers: Nomad 1.7.2 still validates the old way.
+references:
+  - https://github.com/hashicorp/nomad/issues/19565
 tests:
   - fires: true
     log: |

@@ -9,8 +9,7 @@ id: vault-api-error
 title: Vault answers a request with an error
 severity: warning
 per: node
-when: >-
-  vault_api_error || has("Error unsealing: ", "Error initializing: ") && has("context deadline exceeded")
+when: vault_api_error
 capture:
   code: 'extract(text, `Code: (\d+)`)'
   path: extract(text, `/v1/([^\s"\\?]+)`)
@@ -34,8 +33,6 @@ tests:
   - fires: false
     log: |
       [INFO]  core: successful mount: path=kv/ type=kv
-  - fires: true
-    log: 'Error unsealing: context deadline exceeded'
 ---
 id: vault-permission-denied
 title: Vault denies a request for {{path|a path}}
@@ -135,14 +132,20 @@ severity: critical
 per: node
 when: >-
   has("auth.handler: error authenticating", "error getting path or data from method", "invalid role or secret ID",
-  "failed to validate SecretID", "failed to validate credentials") && has("auth.handler", "Error making API request")
+  "failed to validate SecretID", "failed to validate credentials", "invalid role ID", "invalid secret id",
+  "CIDR restrictions on the", "failed to determine alias name", "invalid username or password",
+  "service account name not authorized") && has("auth.handler", "Error making API request")
 task_output: true
 explains: [vault-api-error, template-vault-token-invalid]
 cause: >-
   The auth method refused the credentials, or Vault Agent could not read them. Without a token it renders no templates.
+  An error that names a connection means that Vault was not reached at all.
 fix: >-
-  For AppRole, check the role ID and issue a new secret ID: it ends with `secret_id_ttl` or `secret_id_num_uses`, and
-  Vault Agent deletes its file after reading it. For other methods, check `mount_path`, the role and the namespace.
+  For AppRole, check the role ID and issue a new secret ID: it ends with `secret_id_ttl` or `secret_id_num_uses`, may be
+  bound to CIDRs, and Vault Agent deletes its file after reading it. For other methods, check `mount_path`, the role and
+  the namespace.
+references:
+  - https://github.com/Caiyeon/goldfish/issues/197
 tests:
   - fires: true
     log: |
@@ -150,3 +153,85 @@ tests:
   - fires: false
     log: |
       [INFO]  agent.auth.handler: authentication successful, sending token to sinks
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/auth/approle/login
+      Code: 400. Errors:
+
+      * source address "10.8.3.4" unauthorized by CIDR restrictions on the role
+---
+id: vault-lease-not-renewable
+title: Vault cannot renew a lease or token
+severity: warning
+per: node
+when: >-
+  vault_api_error && has("/renew") && has("lease is not renewable", "lease not found", "lease expired",
+  "token not found", "batch tokens cannot be renewed")
+task_output: true
+explains: [vault-api-error]
+cause: >-
+  The lease has expired or was revoked along with its token, or it is of a kind that cannot be renewed, such as a root
+  or batch token or a KV secret.
+fix: >-
+  Check `renewable` and `ttl` with `vault token lookup` or `vault lease lookup`. Log in or read the secret again in
+  place of renewing, or use a periodic service token and renew it before its TTL ends.
+tests:
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/auth/token/renew-self
+      Code: 400. Errors:
+
+      * lease is not renewable
+  - fires: false
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/auth/token/renew-self
+      Code: 500. Errors:
+
+      * internal error
+---
+id: vault-redirect-loop
+title: Vault's standbys redirect a request in a circle
+severity: critical
+per: cluster
+when: has("stopped after 10 redirects") && has(":8200/v1/", "/v1/sys/", "/v1/auth/", "/v1/secret/")
+explains: [vault-token-failed, template-vault-query-failed]
+cause: >-
+  A standby sends callers to the active node's `api_addr`, and that address leads back to a standby: it is a load
+  balancer, or the same on every server.
+fix: >-
+  Set `api_addr` on each server to its own address, or have the load balancer send requests only to the node that
+  answers 200 on `/v1/sys/health`. Open port 8201 between the servers so that they can forward.
+tests:
+  - fires: true
+    log: |
+      Error reading kv/ledger: Get "https://vault.corp.test:8200/v1/kv/ledger": stopped after 10 redirects
+  - fires: false
+    log: |
+      Get "https://files.shop.test/cart.tgz": stopped after 10 redirects
+---
+id: vault-agent-sink-failed
+title: Vault Agent cannot write its token file
+severity: critical
+per: node
+when: has("error returned by sink function", "error creating file sink")
+task_output: true
+explains: [agent-service-failed, template-vault-token-invalid]
+cause: >-
+  The directory of the `sink` block's `path` does not exist, or the agent's user may not write there. Programs that read
+  the token from it get none, or an old one.
+fix: >-
+  Create the directory (`RuntimeDirectory=` in a systemd unit) and give it to the agent's user, or correct `path`. The
+  agent writes a temporary file beside it, so the whole directory must be writable.
+tests:
+  - fires: true
+    log: |
+      Error creating file sink: error during write check: error opening temp file in dir /run/ledger for writing: no such file or directory
+  - fires: false
+    log: |
+      [INFO]  agent.sink.file: creating file sink

@@ -118,12 +118,12 @@ severity: critical
 per: cluster
 when: >-
   has("error parsing Seal configuration", "Error configuring seal", "failed to decrypt encrypted stored keys",
-  "failed to decrypt keys from storage", "error fetching AWS KMS wrapping key", "seal wrapper health check failed") ||
-  has("failed to unseal core") && !has("none were found")
+  "failed to decrypt keys from storage", "error fetching AWS KMS wrapping key", "seal wrapper health check failed",
+  "seal backend may be unreachable") || has("failed to unseal core") && !has("none were found")
 explains: [vault-sealed, agent-start-failed, agent-service-failed]
 cause: >-
-  Vault asks a KMS, an HSM or another Vault to decrypt its root key, and that failed, so it stays sealed. Recovery keys
-  cannot unseal it.
+  Vault asks a KMS, an HSM or another Vault to decrypt its root key, and that failed, so it stays sealed, or will after
+  its next restart. Recovery keys cannot unseal it.
 fix: >-
   The end of the error is the provider's. Check the `seal` block's key and region, the server's credentials and
   permissions for it (a transit seal's token may have expired), and the network path. Then restart Vault.
@@ -134,6 +134,9 @@ tests:
   - fires: false
     log: |
       [WARN]  failed to unseal core: error="stored unseal keys are supported, but none were found"
+  - fires: true
+    log: |
+      [WARN]  core.autoseal: failed to encrypt seal health test value, seal backend may be unreachable: error="context deadline exceeded"
 ---
 id: vault-no-active-node
 title: Vault has no active node
@@ -202,13 +205,17 @@ id: vault-mlock-failed
 title: Vault cannot lock its memory, and will not start
 severity: critical
 per: node
-when: has("Failed to lock memory")
+when: >-
+  has("Failed to lock memory") || has("unable to set CAP_SETFCAP effective capability",
+  "vault: Operation not permitted")
 explains: [agent-start-failed, agent-service-failed, host-memory-exhausted, task-exited-nonzero]
 task_output: true
-cause: Vault calls mlock to keep secrets out of swap, and the process may not.
+cause: >-
+  Vault calls mlock to keep secrets out of swap, and the process may not. The official image also sets that capability
+  on its binary, which then cannot run without it.
 fix: >-
-  Grant `CAP_IPC_LOCK` with `LimitMEMLOCK=infinity` (`cap_add = ["ipc_lock"]` in a Docker task), or set `disable_mlock
-  = true` and turn swap off.
+  Grant `CAP_IPC_LOCK` with `LimitMEMLOCK=infinity` (`cap_add = ["ipc_lock"]` in a Docker task), or set `disable_mlock =
+  true` and turn swap off (in the image, with `SKIP_SETCAP=true`).
 tests:
   - fires: true
     log: |
@@ -216,6 +223,9 @@ tests:
   - fires: false
     log: |
       Mlock: supported: true, enabled: false
+  - fires: true
+    log: |
+      unable to set CAP_SETFCAP effective capability: Operation not permitted
 ---
 id: vault-rate-limited
 title: Vault refuses requests over a quota
@@ -242,9 +252,8 @@ title: Vault will not start with its configuration
 severity: critical
 per: node
 when: >-
-  has("Error initializing listener of type", "A storage backend must be specified",
-  "Cluster address must be set when using raft", "disable_mlock must be configured", "Unknown storage type",
-  "Error initializing core")
+  has("Error initializing listener of type", "A storage backend must be specified", "disable_mlock must be configured",
+  "Unknown storage type", "Error initializing core")
 capture:
   reason: extract(text, `^([^\n]{1,160})`)
 fallback: true
@@ -255,12 +264,12 @@ fix: >-
   Run `vault operator diagnose -config FILE`. It needs one `storage` block and a `listener` whose port is free and whose
   TLS files it can read; Raft storage also needs `cluster_addr` and an explicit `disable_mlock`.
 tests:
-  - fires: true
-    log: |
-      Cluster address must be set when using raft storage
   - fires: false
     log: |
       [INFO]  core: Initializing version history cache for core
+  - fires: true
+    log: |
+      A storage backend must be specified
 ---
 id: vault-unseal-key-wrong
 title: The unseal keys do not fit this Vault's storage
@@ -300,3 +309,59 @@ tests:
   - fires: false
     log: |
       [INFO]  core: security barrier not initialized
+---
+id: vault-already-initialized
+title: Vault has been initialized before
+severity: warning
+per: cluster
+when: has("Vault is already initialized")
+explains: [vault-api-error]
+cause: >-
+  `vault operator init` works once for each storage backend. This one holds data: from an earlier run, or from another
+  server of the same cluster.
+fix: >-
+  Unseal with the keys of the first `init`, and have scripts test `vault operator init -status` first. Only if those
+  keys are lost and the data can go, stop Vault and empty its storage path or Consul prefix.
+tests:
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/sys/init
+      Code: 400. Errors:
+
+      * Vault is already initialized
+  - fires: false
+    log: |
+      [INFO]  core: security barrier initialized: stored=1 shares=5 threshold=3
+---
+id: vault-seal-migration-needed
+title: Vault's seal configuration differs from the one in its storage
+severity: critical
+per: cluster
+when: >-
+  has("seal migration is pending", "cannot seal migrate from", "no seal configuration found") || has("seal type of ") &&
+  has("does not match loaded type", "does not match expected type")
+explains: [vault-api-error, vault-config-invalid, vault-sealed, vault-auto-unseal-failed]
+cause: >-
+  The data was sealed with another mechanism than the `seal` block now names, or the record of it is gone from storage.
+  Vault stays sealed until the two agree or the seal is migrated.
+fix: >-
+  Restore the old `seal` block, and check for `VAULT_SEAL_TYPE` in the environment. To change seals, keep the old block
+  with `disabled = "true"`, restart, and run `vault operator unseal -migrate` with the unseal or recovery keys. If the
+  record is gone, restore a snapshot.
+tests:
+  - fires: true
+    log: |
+      Error initializing core: cannot seal migrate from "transit" to Shamir, no disabled seal in configuration
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/sys/unseal
+      Code: 500. Errors:
+
+      * migrate option not provided and seal migration is pending
+  - fires: false
+    log: |
+      [INFO]  core: seal migration complete
