@@ -438,3 +438,28 @@ tests:
   - fires: false
     log: |
       envoy  version: 5d1c7e90/1.29.4/Clean/RELEASE/BoringSSL
+---
+id: connect-consul-cli-too-old
+title: The consul command is too old for the options of a Connect proxy's bootstrap
+severity: critical
+per: node
+when: >-
+  has("flag provided but not defined: -") && extract(text,
+  `not defined: -(prometheus-[\w-]+|grpc-ca-file|envoy-ready-bind-\w+|gateway|proxy-id|sidecar-for|envoy-version|omit-deprecated-tags)\b`)
+  != ""
+explains: [connect-bootstrap-failed]
+cause: >-
+  `consul connect envoy` was run with an option that this version of the binary does not have, so no bootstrap was
+  written.
+fix: >-
+  Upgrade the consul binary on Nomad's PATH, or the Consul image in the Helm chart, to a version that this Nomad or
+  consul-k8s supports. Check it with `consul version`.
+references:
+  - https://github.com/hashicorp/consul-helm/issues/902
+tests:
+  - fires: true
+    log: |
+      flag provided but not defined: -grpc-ca-file
+  - fires: false
+    log: |
+      flag provided but not defined: -detatch

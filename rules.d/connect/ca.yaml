@@ -40,7 +40,8 @@ cause: >-
 fix: >-
   Mend what the end of the error names. `consul connect ca get-config` shows the configuration in force; change it with
   `consul connect ca set-config`, since `ca_config` in the agent's file counts only when the cluster first starts. The
-  leader retries by itself. For a 403 from Vault, add the path in the URL to the policy of the provider's token.
+  leader retries by itself. For a 403 from Vault, add the path in the URL to the policy of the provider's token. A root
+  key can be set only in the primary.
 references:
   - https://github.com/hashicorp/consul/issues/6501
 tests:

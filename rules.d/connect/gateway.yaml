@@ -233,3 +233,28 @@ tests:
   - fires: false
     log: |
       Created: cart => ledger (allow)
+---
+id: connect-bootstrap-entry-rejected
+title: An invalid bootstrap config entry keeps Consul from establishing a leader
+severity: critical
+per: cluster
+when: >-
+  has("failed to establish leadership") && has("Failed to apply configuration entry")
+explains: [connect-gateway-protocol-mismatch, connect-chain-needs-http, connect-chain-protocol-mismatch,
+  connect-chain-reference-invalid, connect-config-entry-rejected, raft-leader-setup-failed,
+  raft-leadership-transfer-failed, raft-leader-churn, raft-leadership-lost, raft-no-leader]
+cause: >-
+  Each new leader writes the entries in `config_entries.bootstrap`, and steps down when one is refused. The end of the
+  error says why; often an entry needs an HTTP protocol that none before it has set.
+fix: >-
+  On every server, correct or remove that entry in `config_entries { bootstrap }`, with `proxy-defaults` and
+  `service-defaults` (and their `Protocol`) first, and restart. Then manage entries with `consul config write`.
+references:
+  - https://github.com/hashicorp/consul/issues/8228
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent.server: failed to establish leadership: error="Failed to apply configuration entry \"service-router\" / \"cart\": discovery chain \"cart\" uses a protocol \"tcp\" that does not permit advanced routing or splitting behavior"
+  - fires: false
+    log: |
+      [ERROR] agent.server: failed to establish leadership: error="leadership lost while committing log"

@@ -205,3 +205,26 @@ tests:
   - fires: false
     log: |
       [DEBUG] client: allocation updates applied: added=0 removed=0 updated=1 ignored=0 errors=0
+---
+id: connect-gateway-proxy-invalid
+title: Consul refuses a gateway's registration, because it has a sidecar's proxy settings
+severity: critical
+per: node
+when: >-
+  has("configuration is invalid for a ") && has("The Proxy.")
+explains: [consul-anti-entropy-failed, consul-sync-failed, rpc-failed]
+cause: >-
+  A gateway may not have upstreams, a destination service or a local service address. They are in its definition, or
+  were merged in from `proxy-defaults`, as with `Mode = "transparent"`. The gateway stays out of the catalog.
+fix: >-
+  Remove the field that the error names from the gateway. Set transparent mode in each service's `service-defaults`, not
+  in `proxy-defaults`, or upgrade Consul.
+references:
+  - https://github.com/hashicorp/consul/issues/19579
+tests:
+  - fires: true
+    log: |
+      [WARN]  agent: Syncing service failed.: service=edge error="rpc error making call: 1 error occurred: * The Proxy.Upstreams configuration is invalid for a api-gateway"
+  - fires: false
+    log: |
+      [INFO]  agent: Synced service: service=edge

@@ -32,17 +32,17 @@ title: A Consul ACL token lacks {{permission|a permission}}
 severity: critical
 per: node
 when: >-
-  (has("lacks permission '", "Error querying Consul agent: Unexpected response code: 403") && !has("ACL not found") ||
-  (has("Permission denied") && text contains "Permission denied" && consul_call)) && !consul_anonymous && !consul_login
-  && !consul_catalog_denied && !consul_caller_refused && !has("Coordinate.Update", "ConnectCA.Sign", "connect-ca-leaf",
-  "primary-dc-down")
+  (has("lacks permission '", "keyring denied by ACLs", "An ACL token must be provided (via",
+  "Error querying Consul agent: Unexpected response code: 403") && !has("ACL not found") || (has("Permission denied") &&
+  text contains "Permission denied" && consul_call)) && !consul_anonymous && !consul_login && !consul_catalog_denied &&
+  !consul_caller_refused && !has("Coordinate.Update", "ConnectCA.Sign", "connect-ca-leaf", "primary-dc-down")
 capture:
   permission: extract(text, `lacks permission '([^']+)'`)
   resource: extract(text, `lacks permission '[^']+' on \\?"([^"\\]+)`)
 explains: [consul-sync-failed, consul-anti-entropy-failed, consul-fingerprint-failed, consul-deregister-failed,
   connect-envoy-version-lookup-failed, connect-proxy-watch-failed, connect-bootstrap-failed, template-failed,
   template-missing-dependency, rpc-failed, consul-dns-query-failed, consul-watch-failed, consul-streaming-failed,
-  consul-checks-unreadable, consul-request-denied]
+  consul-checks-unreadable, consul-request-denied, consul-dataplane-no-server]
 cause: >-
   Consul answered 403 Permission denied: no token was sent, or its policy does not allow the call on {{resource|that
   resource}}. Where Nomad is the caller, services are not registered, or templates and sidecars do not start.
@@ -51,6 +51,8 @@ fix: >-
   ID`, and add {{permission|the missing right}} to its policy. Nomad's own token (`consul { token }`) needs
   `service:write` (`service_prefix ""`), `agent:read` and `node:read`; servers also need `acl:write` and `mesh:write`
   for Connect. With workload identity, mend the binding rule's role.
+references:
+  - https://github.com/hashicorp/consul-k8s/issues/2033
 tests:
   - fires: true
     log: |
@@ -71,6 +73,9 @@ tests:
   - fires: true
     log: |
       Error getting peers: Failed to retrieve raft configuration: Unexpected response code: 403 (Permission denied)
+  - fires: true
+    log: |
+      error: Unexpected response code: 500 (Modifying keyring denied by ACLs)
 ---
 id: consul-anonymous-denied
 title: Consul denies a request that carried no ACL token

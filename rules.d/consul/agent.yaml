@@ -53,11 +53,14 @@ capture:
   file: extract(text, `(?i)(?:parsing|parse|decoding|failed on) '?(\S+\.(?:hcl|json))`)
 explains: [agent-start-failed, agent-service-failed, consul-unreachable]
 cause: >-
-  The file cannot be read, has an HCL or JSON syntax error, or has a key that this version does not know
-  ("invalid config key"). The agent does not start, or a reload is refused.
+  The file cannot be read, has an HCL or JSON syntax error, has a value of the wrong type, or has a key that this
+  version does not know ("invalid config key"). The agent does not start, or a reload is refused.
 fix: >-
   Correct the position or key that the error names, and run `consul validate` on the configuration directory. After an
-  upgrade, look for removed or renamed options. Every `.hcl` and `.json` file in the directory is loaded.
+  upgrade, look for removed or renamed options. Every `.hcl` and `.json` file in the directory is loaded. A list of
+  services or checks goes under `services` or `checks`; `service` and `check` take one. Ports are numbers.
+references:
+  - https://github.com/hashicorp/consul/issues/20991
 tests:
   - fires: true
     log: |
@@ -80,20 +83,21 @@ title: Consul does not start, because its settings are incomplete or conflict
 severity: critical
 per: node
 when: >-
-  has("Failed to parse watch", "data_dir cannot be empty", "'bootstrap_expect > 0' requires 'server = true'",
-  "'bootstrap = true' requires 'server = true'", "'bootstrap_expect > 0' and 'bootstrap = true' are mutually",
-  "auto_encrypt.allow_tls can only be used on a server", "auto_encrypt.tls can only be used on a client",
-  "Advertise address cannot be 0.0.0.0", "encrypt has invalid key", "VerifyIncoming set, and no ",
-  "VerifyOutgoing set, and no ", "Advertise WAN address cannot be", "DNS recursor address cannot be",
-  "bind_addr cannot contain multiple", "address cannot be a unix socket", "bind_addr cannot be a unix socket",
-  "Please use only [a-z0-9-_]", "node_name cannot be empty", "config: Unknown extra arguments",
-  "were specified, please provide only one", "already configured for DNS", "already configured for HTTP",
-  "already configured for RPC", "is not a valid CA provider", "enable_mesh_gateway_wan_federation = true'",
-  "'primary_gateways' requires", "'primary_gateways' should only", "' not allowed in dev mode",
-  "auto_config.enabled cannot be set", "node_meta invalid: ", "alt_domain cannot start with",
-  "bind_addr: error parsing", "advertise_addr: error parsing", "client_addr: error parsing",
-  "_addr: multiple addresses found", "_addr: invalid ip address", "Error getting info on data_dir",
-  "performance.raft_multiplier cannot be") && source != "nomad"
+  has("Failed to parse watch", "data_dir cannot be empty", "datacenter cannot be empty",
+  "agent: Failed to parse advertise address", "is only valid in the tls.",
+  "'bootstrap_expect > 0' requires 'server = true'", "'bootstrap = true' requires 'server = true'",
+  "'bootstrap_expect > 0' and 'bootstrap = true' are mutually", "auto_encrypt.allow_tls can only be used on a server",
+  "auto_encrypt.tls can only be used on a client", "Advertise address cannot be 0.0.0.0", "encrypt has invalid key",
+  "VerifyIncoming set, and no ", "VerifyOutgoing set, and no ", "Advertise WAN address cannot be",
+  "DNS recursor address cannot be", "bind_addr cannot contain multiple", "address cannot be a unix socket",
+  "bind_addr cannot be a unix socket", "Please use only [a-z0-9-_]", "node_name cannot be empty",
+  "config: Unknown extra arguments", "were specified, please provide only one", "already configured for DNS",
+  "already configured for HTTP", "already configured for RPC", "is not a valid CA provider",
+  "enable_mesh_gateway_wan_federation = true'", "'primary_gateways' requires", "'primary_gateways' should only",
+  "' not allowed in dev mode", "auto_config.enabled cannot be set", "node_meta invalid: ",
+  "alt_domain cannot start with", "bind_addr: error parsing", "advertise_addr: error parsing",
+  "client_addr: error parsing", "_addr: multiple addresses found", "_addr: invalid ip address",
+  "Error getting info on data_dir", "performance.raft_multiplier cannot be") && source != "nomad"
 capture:
   reason: >-
     extract(text, `^(?:\d+ errors? occurred:\s+\* )?([^\n]+)`)
@@ -102,7 +106,8 @@ cause: "The configuration parses, but fails a check: {{reason|see the evidence}}
 fix: >-
   Change the setting that the error names. Keep server options such as `bootstrap_expect` out of clients' files, make
   sure that `-config-dir` points at the files, and run `consul validate` on it. Only files that end in `.hcl` or `.json`
-  are read. With auto_encrypt, set `verify_incoming = false` on clients.
+  are read. With auto_encrypt, set `verify_incoming = false` on clients. An empty shell variable makes a flag such as
+  `-advertise` swallow the next one.
 tests:
   - fires: true
     log: |
@@ -119,6 +124,9 @@ tests:
   - fires: true
     log: |
       ==> bind_addr: error parsing "{{ GetPrivateIPs }": unable to parse template
+  - fires: true
+    log: |
+      ==> Error starting agent: Failed to parse advertise address: -retry-join
 ---
 id: consul-grpc-tls-port-changed
 title: Consul 1.14 or later no longer serves TLS on ports.grpc

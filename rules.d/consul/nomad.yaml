@@ -280,7 +280,7 @@ severity: critical
 per: node
 when: >-
   (has("too many concurrent connections") || (has("Unexpected response code: 429") && has("services in Consul", "kv.",
-  "health.service", "catalog."))) && logger != "http"
+  "health.service", "catalog.", "consul") && !has("rate limit", "Check "))) && logger != "http"
 explains: [consul-sync-failed, consul-fingerprint-failed, connect-bootstrap-failed, template-failed,
   template-missing-dependency, consul-checks-unreadable, consul-http-connections-dropped]
 cause: >-
@@ -299,6 +299,9 @@ tests:
   - fires: false
     log: |
       [WARN]  http: Too many concurrent connections: address=10.4.0.7:40112 limit=100
+  - fires: true
+    log: |
+      consul registry: cannot list instances of ledger: Unexpected response code: 429
 ---
 id: consul-agent-slow
 title: The local Consul agent does not answer Nomad in time

@@ -92,12 +92,17 @@ tests:
       [ERROR] agent.http: Request error: method=GET url=/v1/health/service/cart from=127.0.0.1:40112 error="context deadline exceeded"
 ---
 id: consul-sidecar-already-removed
-title: Consul was asked to deregister a sidecar that was already gone
+title: Consul was asked to deregister a sidecar or check that was already gone
 severity: info
 per: node
-when: has("Failed to deregister service") && has("does not exist", "Unknown service")
-cause: Deregistering a service removes its sidecar too, and Nomad then asks for the sidecar's removal.
+when: >-
+  (has("Failed to deregister service") && has("does not exist", "Unknown service")) || (has("Catalog.Deregister") &&
+  has("Unknown check"))
+cause: >-
+  Deregistering a service removes its sidecar and its checks too, and Nomad or the agent then asks for their removal.
 fix: Nothing to do, unless the same service comes and goes in a loop.
+references:
+  - https://github.com/hashicorp/consul/issues/6947
 tests:
   - fires: true
     log: |
@@ -105,6 +110,9 @@ tests:
   - fires: false
     log: |
       [WARN]  agent: Failed to deregister service: service=cart error="disk quota exceeded"
+  - fires: true
+    log: |
+      [ERR] consul: "Catalog.Deregister" RPC failed to server 10.4.0.2:8300: rpc error making call: Unknown check 'service:ledger-1'
 ---
 id: consul-dns-empty-answer
 title: A DNS query to Consul had no answer
@@ -269,3 +277,24 @@ tests:
   - fires: false
     log: |
       [INFO]  agent: Updated agent's ACL token: token=default
+---
+id: consul-result-filtered
+title: Consul's ACLs hid nodes or services from a caller
+severity: info
+per: node
+when: >-
+  has("from result due to ACLs")
+cause: >-
+  Consul leaves out, without an error, what the request's token may not read. A DNS look-up then gets NXDOMAIN.
+fix: >-
+  Nothing to do if the caller should not see them. For DNS, give `acl.tokens.dns` or `default` a policy with `read` on
+  `node_prefix ""` and `service_prefix ""`.
+references:
+  - https://github.com/hashicorp/consul/issues/3015
+tests:
+  - fires: true
+    log: |
+      [DEBUG] agent.server.acl: dropping node from result due to ACLs: node=worker-3
+  - fires: false
+    log: |
+      [DEBUG] agent: Node info in sync

@@ -409,9 +409,9 @@ severity: warning
 per: alloc
 when: >-
   has("no such host", "Could not resolve host", "UnknownHostException", "getaddrinfo ENOTFOUND",
-  "getaddrinfo EAI_AGAIN", "host not found in upstream", "server can't find", "Name or service not known",
-  "could not translate host name", "Temporary failure in name resolution", "server misbehaving",
-  ":53: read: connection refused", ":53: i/o timeout") && extract(text,
+  "getaddrinfo EAI_AGAIN", "host not found in upstream", "server can't find", "Non-existent domain",
+  "Name or service not known", "could not translate host name", "Temporary failure in name resolution",
+  "server misbehaving", ":53: read: connection refused", ":53: i/o timeout") && extract(text,
   `(?:lookup|host:?|Exception:|ENOTFOUND|EAI_AGAIN|upstream|find|name|ping:) "?[\w.-]+\.(service|virtual|query|ingress|node)\.(?:[\w-]+\.)?consul\b`)
   != ""
 fallback: true
@@ -483,3 +483,48 @@ tests:
   - fires: false
     log: |
       ==> Consul agent running!
+---
+id: consul-namespace-missing
+title: A registration or request names a Consul namespace or partition that does not exist
+severity: critical
+per: node
+when: >-
+  has("rpc error making call: Namespace ", "rpc error making call: Partition ", "(Namespace \"", "(Partition \"") &&
+  has("does not exist") && has("rpc error making call", "consul")
+explains: [consul-anti-entropy-failed, consul-sync-failed, rpc-failed]
+cause: >-
+  The agent accepts a service in any namespace, and the servers then refuse it, so it never reaches the catalog.
+fix: >-
+  Create it with `consul namespace create -name NAME` (or `consul partition create`), or correct `namespace` in the
+  service or in the job's consul block.
+references:
+  - https://github.com/hashicorp/consul/issues/8123
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent: failed to sync changes: error="rpc error making call: Namespace \"shop\" does not exist"
+  - fires: false
+    log: |
+      [ERROR] agent: failed to sync changes: error="rpc error making call: EOF"
+---
+id: consul-kv-import-invalid
+title: The consul kv import command was not given the JSON that it expects
+severity: warning
+per: node
+when: >-
+  has("Cannot unmarshal data: ") && source == "" && level == ""
+cause: >-
+  The argument is taken as the data itself unless it begins with `@`. The data is a list of objects with a `key` and a
+  base64 `value`, as `consul kv export` writes it.
+fix: >-
+  Run `consul kv import @FILE`, or pipe the file to `consul kv import -`. In PowerShell, quote the argument and save the
+  file as UTF-8.
+references:
+  - https://github.com/hashicorp/consul/issues/4981
+tests:
+  - fires: true
+    log: |
+      Cannot unmarshal data: invalid character 'b' looking for beginning of value
+  - fires: false
+    log: |
+      Imported: shop/cart/limit

@@ -327,8 +327,8 @@ title: A Consul agent cannot open its gRPC connection to a server
 severity: warning
 per: node
 when: >-
-  has("addrConn.createTransport failed") && has(":8300") && has("Err:", "Err :", "Error while dialing",
-  "handshake failed") && !has("operation was canceled", "context canceled")
+  has("addrConn.createTransport failed", "failed to find Consul server for global address") && has(":8300") &&
+  has("Err:", "Err :", "Error while dialing", "handshake failed") && !has("operation was canceled", "context canceled")
 for: 1m
 clear:
   - when: consul_server_joined
@@ -401,3 +401,30 @@ tests:
   - fires: false
     log: |
       [INFO]  consul-dataplane.server-connection-manager: trying to connect to a Consul server
+---
+id: consul-version-skew
+title: A caller of Consul uses an API that the other side's version lacks
+severity: warning
+per: cluster
+when: >-
+  has("unknown service hashicorp.consul.", "unknown service subscribe.StateChangeSubscription") ||
+  (has("error querying Consul checks") && has("time: invalid duration"))
+for: 30s
+explains: [consul-streaming-failed, consul-dataplane-no-server, consul-sync-failed, connect-proxy-watch-failed]
+cause: >-
+  The two sides disagree about an API: a server, perhaps in the primary datacenter, is older than the caller, has the
+  feature off, or a client agent was dialled in place of a server.
+fix: >-
+  Compare versions in `consul members` and `consul members -wan`. Upgrade the primary datacenter's servers first, then
+  the other servers, then clients, dataplanes and Nomad. Streaming needs `rpc { enable_streaming = true }` on the
+  servers.
+references:
+  - https://github.com/hashicorp/consul-k8s/issues/1798
+  - https://github.com/hashicorp/nomad/issues/5304
+tests:
+  - fires: true
+    log: |
+      [ERROR] consul-dataplane.server-connection-manager: connection error: error="fetching supported dataplane features: rpc error: code = Unimplemented desc = unknown service hashicorp.consul.dataplane.DataplaneService"
+  - fires: false
+    log: |
+      [ERROR] agent.rpcclient.health: subscribe call failed: err="rpc error: code = Unavailable desc = connection closed" key=ledger

@@ -378,14 +378,18 @@ title: Consul cannot run a script check's command
 severity: warning
 per: node
 when: >-
-  has("Check failed to invoke", "Check failed to setup") || (has("agent: Check ") && has("failed to invoke"))
+  has("Check failed to invoke", "Check failed to setup") || (has("Output: \"", "\"Output\": \"", "\"Output\":\"") &&
+  extract(text, `Output"?: ?"[^"]*(command not found|sh: [^"]*: not found|executable file not found|fork/exec )`) != "")
+  || (has("agent: Check ") && has("failed to invoke"))
 explains: [consul-check-failing]
 cause: >-
   The program in the check's `args` is missing, or the agent's user may not execute it, so the check is critical
   whatever the service does.
 fix: >-
-  Use an absolute path, with each argument as its own list item, and try it as the agent's user. `args` is not run
-  through a shell.
+  Install it where the agent runs. Use an absolute path, with each argument as its own list item, and try it as the
+  agent's user. `args` is not run through a shell.
+references:
+  - https://github.com/hashicorp/consul/issues/1546
 tests:
   - fires: true
     log: |
@@ -393,6 +397,9 @@ tests:
   - fires: false
     log: |
       [WARN]  agent: Check is now critical: check=disk
+  - fires: true
+    log: |
+      "Output": "/bin/sh: 1: check-queue: not found",
 ---
 id: consul-watched-check-missing
 title: A check that Nomad watches for check_restart is not registered
@@ -475,9 +482,9 @@ title: Consul's catalog lacks the node or service that a write refers to
 severity: warning
 per: node
 when: >-
-  has("Missing service registration", "Missing node registration") || (has("rpc error making call: Unknown service",
+  (has("Missing service registration", "Missing node registration") || (has("rpc error making call: Unknown service",
   "rpc error making call: Unknown check", "rpc error: Unknown service", "rpc error: Unknown check") &&
-  !has("update services in Consul"))
+  !has("update services in Consul"))) && !(has("Catalog.Deregister") && has("Unknown check"))
 for: 1m
 explains: [consul-anti-entropy-failed, rpc-failed]
 cause: >-
@@ -501,6 +508,9 @@ tests:
   - fires: false
     log: |
       [INFO]  agent: Synced service: service=cart-2
+  - fires: false
+    log: |
+      [ERR] consul: "Catalog.Deregister" RPC failed to server 10.4.0.2:8300: rpc error making call: Unknown check 'service:ledger-1'
 ---
 id: consul-ttl-check-unknown
 title: An application updates a TTL check that its Consul agent does not have

@@ -197,7 +197,7 @@ cause: >-
 fix: >-
   Run an Envoy version that this Consul supports: remove a pinned sidecar image, or upgrade Consul. Bring `envoy_*_json`
   overrides up to the v3 API, and check the result with `envoy --mode validate`. Each filter needs a `typed_config` with
-  its `@type`.
+  its `@type`. A cluster's `hosts` is now `load_assignment`, and `tls_context` is `transport_socket`.
 references:
   - https://github.com/envoyproxy/envoy/issues/20919
 tests:
@@ -272,3 +272,77 @@ tests:
   - fires: false
     log: |
       [2031-03-01 10:00:00.120][1][debug][conn_handler] closing connection: no matching filter chain found
+---
+id: envoy-field-invalid
+title: Envoy refuses a configuration in which a required field is missing or out of range
+severity: critical
+per: alloc
+when: >-
+  has("Proto constraint validation failed") && !has("TrustedCa", "trusted_ca")
+capture:
+  field: extract(text, `.*ValidationError\.(\w+)`)
+explains: [envoy-bootstrap-invalid, envoy-config-rejected, envoy-cluster-rejected]
+cause: >-
+  The configuration parses, but fails validation at {{field|the last field in the error}}. Often a required value is
+  empty because a variable or template gave nothing. Envoy exits if this is its bootstrap, and otherwise rejects the
+  update.
+fix: >-
+  Set that field, in the `envoy_*_json` override, the config entry or your own YAML, and check the result with `envoy
+  --mode validate`. If Consul wrote it unaided, run an Envoy version that this Consul supports, and upgrade Consul.
+references:
+  - https://github.com/envoyproxy/envoy/issues/6380
+  - https://github.com/envoyproxy/envoy/issues/9614
+tests:
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][1][critical][main] [source/server/server.cc:134] error initializing config '  /secrets/envoy_bootstrap.json': Proto constraint validation failed (ClusterValidationError.Name: value length must be at least 1 characters)
+  - fires: false
+    log: |
+      [2031-03-01 10:00:00.120][1][critical][main] [source/server/server.cc:134] error initializing configuration '/secrets/envoy_bootstrap.json': yaml-cpp: error at line 4, column 2: end of map not found
+---
+id: envoy-filter-order
+title: Envoy refuses a filter chain that does not end in its terminal filter
+severity: critical
+per: alloc
+when: >-
+  has("must be the last filter in a", "is the last filter in a")
+explains: [envoy-bootstrap-invalid, envoy-config-rejected]
+cause: >-
+  The router, or `tcp_proxy` or the HTTP connection manager in a network chain, must come last, and here it is missing
+  or another filter follows it.
+fix: >-
+  Put `envoy.filters.http.router` at the end of `http_filters`, and your own filters before it. In a Consul extension,
+  insert the filter before the router.
+references:
+  - https://www.envoyproxy.io/docs/envoy/latest/intro/arch_overview/http/http_filters
+tests:
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][1][critical][main] [source/server/server.cc:134] error initializing configuration '/local/envoy.yaml': Error: terminal filter named envoy.filters.http.router of type envoy.filters.http.router must be the last filter in a http filter chain.
+  - fires: false
+    log: |
+      [2031-03-01 10:00:00.120][1][debug][config] http filter #0
+---
+id: envoy-cluster-undefined
+title: Envoy's configuration refers to a cluster that is not defined
+severity: critical
+per: alloc
+when: >-
+  has("Unknown gRPC client cluster", "is not defined on cluster manager level",
+  "must have a statically defined non-EDS cluster")
+explains: [envoy-bootstrap-invalid, envoy-config-rejected]
+cause: >-
+  An xDS server, tracer, access log or filter names a cluster that is not among the bootstrap's static clusters.
+fix: >-
+  Add the cluster under `static_resources`, with exactly that name; under Consul, with
+  `envoy_extra_static_clusters_json` in the proxy's config or `proxy-defaults`. A gRPC one needs HTTP/2 enabled. Then
+  recreate the allocation.
+references:
+  - https://developer.hashicorp.com/consul/docs/connect/proxies/envoy
+tests:
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][1][critical][main] [source/server/server.cc:134] error initializing configuration '/secrets/envoy_bootstrap.json': Unknown gRPC client cluster 'collector'
+  - fires: false
+    log: |
+      [2031-03-01 10:00:00.120][1][critical][main] [source/server/server.cc:134] error initializing configuration '/local/envoy.yaml': route: unknown cluster 'cart'

@@ -15,7 +15,8 @@ cause: >-
 fix: >-
   Run an Envoy version that this Consul supports (remove a pinned image), and correct the override in the proxy's config
   or `proxy-defaults`. `envoy --mode validate -c envoy_bootstrap.json` checks the file. Then recreate the allocation.
-  Older versions read a file as YAML only if its name ends in `.yaml`.
+  For a `yaml-cpp` error, mend the syntax or indentation at that line. Older versions read a file as YAML only if its
+  name ends in `.yaml`.
 tests:
   - fires: true
     log: |

@@ -124,8 +124,10 @@ signals:
     when: >-
       ((source == "access" && (fields.response_flags contains "DPE" || fields.response_code_details == "low_version" ||
       (fields.response_code == "426" && fields.upstream_host == ""))) || has("http1.codec_error",
-      "Received bad client magic byte string", "http/1.1 protocol error", "with details low_version")) &&
-      !has("headers_too_large", "too_many_headers", "HPE_HEADER_OVERFLOW")
+      "Received bad client magic byte string", "http/1.1 protocol error", "with details low_version",
+      "missing_host_header", "unexpected_underscore", "path_normalization_failed", "http1.invalid_characters",
+      "http1.invalid_authority", "http2.invalid.header.field")) && !has("headers_too_large", "too_many_headers",
+      "HPE_HEADER_OVERFLOW")
   requests:
     when: source == "access"
     context: true
@@ -136,7 +138,8 @@ cause: >-
   (`low_version`) means that it speaks HTTP/1.0, as nginx does to upstreams by default.
 fix: >-
   Send plain HTTP/1.1 to the upstream's local port (`proxy_http_version 1.1` in nginx). If the service is not HTTP, or
-  does its own TLS, set `Protocol = "tcp"` in its service-defaults.
+  does its own TLS, set `Protocol = "tcp"` in its service-defaults. Other details name a Host header, header name or
+  path that the caller must correct.
 tests:
   - fires: true
     log: |
@@ -144,6 +147,9 @@ tests:
   - fires: false
     log: |
       [2025-03-04T10:15:02.114Z] "GET /cart HTTP/1.1" 400 - 0 11 2 1 "-" "curl/8.5" "r1" "cart" "127.0.0.1:8080"
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][14][debug][http] [source/common/http/filter_manager.cc:883] [C41][S77] Sending local reply with details missing_host_header
 ---
 id: envoy-headers-too-large
 title: Envoy refuses requests whose headers are too large or too many

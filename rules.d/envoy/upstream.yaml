@@ -163,7 +163,9 @@ per: alloc
 signals:
   failed:
     when: >-
-      (has("upstream_reset_after_response_started") && !xds_link) || (source == "access" && ("UR" in
+      ((has("upstream_reset_after_response_started", "response_started{local reset", "response_started{local_reset",
+      "response_started{remote reset", "response_started{remote_reset", "response_started{remote_refused") ||
+      (envoy_router_reset && has("remote reset", "refused stream"))) && !xds_link) || (source == "access" && ("UR" in
       split(fields.response_flags, ",") || "LR" in split(fields.response_flags, ","))) ||
       (has("disconnect/reset before headers") && (has("remote reset", "local reset", "refused stream") ||
       !has("reset reason")) && !xds_link && !has("grpc-message"))
@@ -178,8 +180,10 @@ cause: >-
   or timed out before it finished its answer. Old Envoys also say "disconnect/reset" when they could not connect at all.
 fix: >-
   Look for restarts and OOM kills of the upstream task at these times. Let requests finish on a deployment with
-  `shutdown_delay` and `kill_timeout`, and check the application's write timeout. An old Envoy gives no reset reason,
-  and says this too when it cannot connect.
+  `shutdown_delay` and `kill_timeout`. Check the application's write and keep-alive timeouts and its HTTP/2 stream
+  limit, and retry on `reset` in a service-router.
+references:
+  - https://github.com/envoyproxy/envoy/issues/15968
 tests:
   - fires: true
     log: |
@@ -193,6 +197,9 @@ tests:
   - fires: true
     log: |
       [2025-03-04T08:12:40.118Z] "GET /cart HTTP/1.1" 503 LR 0 91 12 - "-" "shop/2" "5d1e" "cart" "10.4.0.7:24810"
+  - fires: true
+    log: |
+      cart GET /items 503 UR upstream_reset_before_response_started{remote_reset}
 ---
 id: envoy-upstream-timeout
 title: Requests through Envoy time out waiting for the upstream (UT)
@@ -405,3 +412,30 @@ tests:
   - fires: false
     log: |
       cart::10.4.0.7:24810::health_flags::healthy
+---
+id: envoy-handshake-cut
+title: A peer or mesh gateway cuts Envoy's TLS handshake
+severity: warning
+per: alloc
+when: >-
+  has("OPENSSL_internal:Connection reset by peer") && !xds_link && !has("remote address:") && (has("failure reason",
+  "upstream_reset_before") || source == "access" || level == "")
+for: 30s
+explains: [envoy-upstream-tls-failed]
+cause: >-
+  The connection opened and was reset before TLS was set up, so no certificate was refused. A mesh or terminating
+  gateway does that when it has no route or no healthy instance for the service in the SNI. So does a load balancer with
+  no backend, or a sidecar that is stopping.
+fix: >-
+  Check the address that Envoy dials (admin `/clusters`). On each gateway in the path, check that the service has a
+  cluster with healthy endpoints, that the gateway's ACL token may read it, and its WAN address. Check the upstream's
+  `mesh_gateway` mode and the firewall. A load balancer must pass TCP through.
+references:
+  - https://github.com/hashicorp/consul/issues/13046
+tests:
+  - fires: true
+    log: |
+      upstream connect error or disconnect/reset before headers. reset reason: connection failure, transport failure reason: TLS error: 33554536:system library:OPENSSL_internal:Connection reset by peer
+  - fires: false
+    log: |
+      [warning][config] gRPC config stream to local_agent closed: 14, upstream connect error or disconnect/reset before headers. reset reason: connection failure, transport failure reason: TLS error: 33554536:system library:OPENSSL_internal:Connection reset by peer
