@@ -561,7 +561,7 @@ fix: >-
   Upgrade the client library, Ansible module or Terraform provider, or call `/v1/acl/token` and `/v1/acl/policy`. In
   Vault's Consul secrets engine, give the role `consul_policies` in place of `policy` and `token_type`.
 references:
-  - https://developer.hashicorp.com/consul/api-docs/acl/tokens
+  - https://developer.hashicorp.com/consul/docs/v1.21.x/secure/acl/troubleshoot
 tests:
   - fires: true
     log: |

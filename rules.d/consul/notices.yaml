@@ -248,7 +248,7 @@ cause: >-
 fix: >-
   Nothing to do: the caller retries. Release locks before stopping, or shorten `LockDelay`, for a faster failover.
 references:
-  - https://developer.hashicorp.com/consul/docs/dynamic-app-config/sessions
+  - https://developer.hashicorp.com/consul/api-docs/session
 tests:
   - fires: true
     log: |

@@ -595,6 +595,8 @@ per: node
 when: >-
   has("Agent not live or unreachable")
 fallback: true
+# So that the gossip lines that show why the node failed lead the report.
+for: 1m
 cause: >-
   Gossip has marked the node as failed, so all its services are out of DNS and the mesh. Its agent is down or starved of
   CPU, or UDP or TCP on port 8301 is blocked.

@@ -314,7 +314,7 @@ fix: >-
   Put `envoy.filters.http.router` at the end of `http_filters`, and your own filters before it. In a Consul extension,
   insert the filter before the router.
 references:
-  - https://www.envoyproxy.io/docs/envoy/latest/intro/arch_overview/http/http_filters
+  - https://envoyproxy.io/docs/envoy/latest/start/quick-start/configuration-static
 tests:
   - fires: true
     log: |
@@ -338,7 +338,7 @@ fix: >-
   `envoy_extra_static_clusters_json` in the proxy's config or `proxy-defaults`. A gRPC one needs HTTP/2 enabled. Then
   recreate the allocation.
 references:
-  - https://developer.hashicorp.com/consul/docs/connect/proxies/envoy
+  - https://envoyproxy.io/docs/envoy/latest/start/quick-start/configuration-static
 tests:
   - fires: true
     log: |
