@@ -233,7 +233,8 @@ severity: warning
 per: node
 when: >-
   has("update services in Consul", "/v1/agent/check/deregister", "/v1/agent/service/deregister") && (has("_nomad-",
-  "update services in Consul") || !has("Ensure that the")) && has("Unknown check", "Unknown service")
+  "update services in Consul") || !has("Ensure that the")) && has("Unknown check", "Unknown service") &&
+  !(has("/v1/agent/service/deregister") && extract(text, `deregister/\S+(-sidecar-proxy)\b`) != "")
 for: 30s
 clear:
   - when: consul_synced
@@ -252,6 +253,9 @@ tests:
     log: |
       +0s [WARN]  consul.sync: failed to update services in Consul: error="Unexpected response code: 404 (Unknown check ID \"_nomad-check-41d7\")"
       +1s [INFO]  consul.sync: successfully updated services in Consul
+  - fires: false
+    log: |
+      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID"
 ---
 id: consul-deregister-failed
 title: Nomad could not remove its own service or checks from Consul as it stopped

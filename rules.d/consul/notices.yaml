@@ -97,7 +97,8 @@ severity: info
 per: node
 when: >-
   (has("Failed to deregister service") && has("does not exist", "Unknown service")) || (has("Catalog.Deregister") &&
-  has("Unknown check"))
+  has("Unknown check")) || (has("Unknown service") && extract(text,
+  `/v1/agent/service/deregister/\S+(-sidecar-proxy)\b`) != "")
 cause: >-
   Deregistering a service removes its sidecar and its checks too, and Nomad or the agent then asks for their removal.
 fix: Nothing to do, unless the same service comes and goes in a loop.
@@ -113,6 +114,9 @@ tests:
   - fires: true
     log: |
       [ERR] consul: "Catalog.Deregister" RPC failed to server 10.4.0.2:8300: rpc error making call: Unknown check 'service:ledger-1'
+  - fires: true
+    log: |
+      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID"
 ---
 id: consul-dns-empty-answer
 title: A DNS query to Consul had no answer

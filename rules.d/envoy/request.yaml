@@ -68,8 +68,8 @@ per: alloc
 signals:
   failed:
     when: >-
-      has("cluster_not_found", "] unknown cluster '") || (source == "access" && "NC" in split(fields.response_flags,
-      ","))
+      has("cluster_not_found", "] unknown cluster '", "] Cluster not found ") || (source == "access" && "NC" in
+      split(fields.response_flags, ","))
 fire: failed >= 5
 explains: [envoy-server-errors]
 cause: The route names an upstream cluster that was rejected, removed or has not arrived over xDS, so callers get a 503.
@@ -86,6 +86,9 @@ tests:
   - fires: true
     log: |
       [2025-03-04 08:12:40.118][7][debug][router] [source/common/a.cc:41] [C14][S77] unknown cluster 'cart'
+  - fires: true
+    log: |
+      [2031-03-01 10:00:00.120][14][debug][filter] [source/common/tcp_proxy/tcp_proxy.cc:390] [C52] Cluster not found ledger
 ---
 id: envoy-stream-idle-timeout
 title: Envoy ends streams that stay idle too long (SI)
