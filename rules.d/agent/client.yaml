@@ -178,3 +178,26 @@ tests:
     log: '[ERROR] client.drain: could not check node status, falling back to local status checks: error=timeout'
   - fires: false
     log: '[INFO]  client.drain: monitoring self-drain'
+---
+id: agent-self-drain-denied
+title: The servers deny a stopping client's own drain
+severity: warning
+per: node
+when: >-
+  has("agent: client leave failed") && has("Permission denied")
+explains: [agent-self-drain-failed, acl-permission-denied]
+cause: >-
+  With `drain_on_shutdown` the client asks to be drained, using its node's credentials, and the servers refused. Nomad
+  1.11.0 has a bug that does so. The node stopped with its allocations still on it.
+fix: >-
+  Upgrade to Nomad 1.11.1 or later. Until then, run `nomad node drain -enable -self` with an operator's token before you
+  stop the agent.
+references:
+  - https://github.com/hashicorp/nomad/issues/27104
+tests:
+  - fires: true
+    log: |
+      [ERROR] agent: client leave failed: error="rpc error: Permission denied"
+  - fires: false
+    log: |
+      [ERROR] agent: client leave failed: error="no servers"

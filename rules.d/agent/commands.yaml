@@ -250,3 +250,27 @@ tests:
     log: 'State file written to nightly.snap'
   - fires: false
     log: 'Failed to get snapshot file: Unexpected response code: 403 (Permission denied)'
+---
+id: cli-id-malformed
+title: A command was given something that is not an ID
+severity: warning
+per: node
+when: >-
+  has("index error: Invalid UUID", "index error: UUID must be", "must contain at least two characters") &&
+  (nomad_api_error || logger == "" && has("ID must contain", "Identifier must contain")) && !has("acl token lookup")
+explains: [cli-request-failed]
+cause: >-
+  Allocations, nodes, evaluations and deployments are named by a hexadecimal ID or its first characters. This argument
+  is a name, an empty variable or a misplaced flag.
+fix: >-
+  Take the ID from `nomad job status` or `nomad node status`, or address an allocation with `-job JOB`. Put flags before
+  the ID.
+references:
+  - https://github.com/hashicorp/nomad/issues/18433
+tests:
+  - fires: true
+    log: |
+      Error querying allocation: Unexpected response code: 500 (alloc lookup failed: index error: Invalid UUID: encoding/hex: invalid byte: U+006C 'l')
+  - fires: false
+    log: |
+      Error querying allocation: Unexpected response code: 500 (No cluster leader)

@@ -227,20 +227,27 @@ title: What answers at Nomad's address is not its HTTP API
 severity: warning
 per: node
 when: >-
-  nomad_api_error && (has("invalid character '<' looking for beginning of value") || has("/v1/") && text matches
-  `/v1/\S+ (EOF|read tcp .*connection reset by peer)$`) && !has(":8500", ":8200", ":8501")
-explains: [job-rejected]
+  nomad_api_error && (has("invalid character '<' looking for beginning of value", "(<html", "(<!DOCTYPE") &&
+  !has("response code: 413") || has("/v1/") && text matches `/v1/\S+ (EOF|read tcp .*connection reset by peer)$`) &&
+  !has(":8500", ":8200", ":8501")
+explains: [job-rejected, cli-object-not-found, cli-request-failed, cli-request-invalid]
 cause: >-
   The command got a web page, or the connection was closed without an answer. `NOMAD_ADDR` names another port or
   program, a proxy or login page is in between, or the agent went down during the request.
 fix: >-
-  Try `curl -v $NOMAD_ADDR/v1/agent/health`. Use the HTTP port, 4646, with `https://` if TLS is on, and check
-  `HTTP_PROXY` and any load balancer. Look in the agent's log for a panic at that time.
+  Try `curl -v $NOMAD_ADDR/v1/agent/health`. Use the HTTP port, 4646, with `https://` if TLS is on, and check any load
+  balancer. With `HTTP_PROXY` set, list the clients in `NO_PROXY` too: logs and exec dial them directly. Look in the
+  agent's log for a panic at that time.
+references:
+  - https://github.com/hashicorp/nomad/issues/8181
 tests:
   - fires: true
     log: 'Error querying jobs: Get "http://10.8.0.4:4647/v1/jobs": EOF'
   - fires: false
     log: 'Error querying jobs: Get "http://10.8.0.4:4646/v1/jobs": dial tcp 10.8.0.4:4646: connect: connection refused'
+  - fires: true
+    log: |
+      Error reading file: Unexpected response code: 404 (<html><body>Blocked by policy</body></html>)
 ---
 id: cli-address-invalid
 title: Nomad's address is not a URL

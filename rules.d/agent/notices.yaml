@@ -86,9 +86,11 @@ severity: info
 per: node
 when: >-
   has("http: request failed") && has("write: broken pipe", "write: connection reset by peer") && has("write tcp") &&
-  !has("rpc error")
+  !has("rpc error") || has("http: request failed") && has("/v1/client/fs/", "/v1/agent/monitor", "/v1/event/stream",
+  "/exec") && has("read/write on closed pipe", "client should resubscribe", "websocket: close 100")
 cause: >-
-  A command, the web UI or a subscriber to the event stream went away before the answer was written.
+  A command, the web UI or a subscriber to the event stream went away before the answer was written, or a stream was
+  closed for it to open again.
 fix: >-
   Nothing.
 tests:
@@ -96,6 +98,12 @@ tests:
     log: '[ERROR] http: request failed: method=GET path=/v1/event/stream error="write tcp 10.8.0.4:4646->10.8.0.9:50112: write: broken pipe" code=500'
   - fires: false
     log: '[ERROR] http: request failed: method=GET path=/v1/jobs error="No cluster leader" code=500'
+  - fires: true
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/event/stream error="subscription closed by server, client should resubscribe" code=500
+  - fires: true
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/client/fs/logs/7c1d9e42 error="io: read/write on closed pipe" code=500
 ---
 id: agent-gc-limit-notice
 title: The client holds more allocations than its garbage collector aims for

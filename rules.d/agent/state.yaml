@@ -24,6 +24,9 @@ tests:
       [INFO]  client: using state directory: state_dir=/srv/nomad/client
   - fires: true
     log: '* failed to read allocation state: failed to read alloc runner alloc state: no data at key alloc'
+  - fires: true
+    log: |
+      [ERR] client: failed to restore state for alloc 7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35: failed to read allocation state: failed to decode data into passed object: EOF
 ---
 id: agent-database-corrupt
 title: The agent's BoltDB file is corrupt

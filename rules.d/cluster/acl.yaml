@@ -43,8 +43,8 @@ cause: >-
   no token gets the `anonymous` policy.
 fix: >-
   Set `NOMAD_TOKEN`, and check it with `nomad acl token self` and `nomad acl policy info NAME`. Add the capability, such
-  as `submit-job` or `read-logs`, for the right namespace; volumes, nodes and agents have rules of their own. The web UI
-  also needs `node` and `agent` read.
+  as `submit-job` or `read-logs`, for the right namespace; volumes, nodes and agents have rules of their own. Jobs with
+  volumes need a `host_volume` rule or `csi-mount-volume`. The web UI also needs `node` and `agent` read.
 tests:
   - fires: true
     log: |
@@ -82,12 +82,19 @@ tests:
     log: |
       [WARN]  nomad.event_broker: failed resolving ACL for secretID, closing subscriptions: error="ACL token not found"
 ---
+# The web UI asks who it is at every visit, with or without a token, and whether or not ACLs are on.
+define: acl_ui_probe
+when: >-
+  has("/v1/acl/token/self", "/v1/acl/policy/anonymous", "ACL.ResolveToken", "ACL.WhoAmI") && logger != "" &&
+  has("ACL support disabled", "missing secret id")
+---
 id: acl-disabled
 title: An ACL request reached a Nomad agent that has ACLs off
 severity: warning
 per: cluster
 when: >-
-  has("ACL support disabled") && !consul_call && !has("consul", "response code: 401") && level != "debug"
+  has("ACL support disabled") && !consul_call && !has("consul", "response code: 401") && level != "debug" &&
+  !acl_ui_probe
 explains: [cli-request-failed, rpc-failed]
 cause: The agent that answered, or the server that it forwarded to, does not have ACLs enabled.
 fix: Set `acl { enabled = true }` on every server and client, restart them, and then run `nomad acl bootstrap` once.
@@ -98,6 +105,9 @@ tests:
   - fires: false
     log: |
       Failed ACL bootstrapping: Unexpected response code: 401 (ACL support disabled)
+  - fires: false
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/acl/token/self error="RPC Error:: 400,ACL support disabled" code=400
 ---
 id: acl-bootstrap-done
 title: Nomad's ACL system has already been bootstrapped
@@ -237,7 +247,10 @@ cause: >-
   that wrapped this key was removed, or the key file in `server/keystore` is damaged.
 fix: >-
   Restore this server's access to the KMS or Vault transit key, and keep old `keyring` blocks until their keys are
-  rotated out. Replace a damaged key file with a copy from another server.
+  rotated out. Replace a damaged key file with a copy from another server. For `invalid key size 0`, correct the block's
+  label: it must be a provider, such as `aead`, `awskms` or `transit`.
+references:
+  - https://github.com/hashicorp/nomad/issues/26595
 tests:
   - fires: true
     log: |
@@ -311,3 +324,24 @@ tests:
     log: 'Error creating ACL role: Unexpected response code: 400 (cannot find policy ops)'
   - fires: false
     log: 'Error creating ACL role: Unexpected response code: 403 (Permission denied)'
+---
+id: acl-bootstrap-denied
+title: Nomad denies an ACL bootstrap that comes with a token
+severity: warning
+per: cluster
+when: >-
+  has("Error bootstrapping: ") && has("Permission denied", "ACL token not found")
+explains: [acl-permission-denied, acl-token-invalid]
+cause: >-
+  Bootstrapping needs no token, but the command sent one, and the servers do not know it. It is usually left from an
+  earlier cluster.
+fix: Run `unset NOMAD_TOKEN`, then `nomad acl bootstrap` again.
+references:
+  - https://github.com/hashicorp/nomad/issues/16098
+tests:
+  - fires: true
+    log: |
+      Error bootstrapping: Unexpected response code: 403 (Permission denied)
+  - fires: false
+    log: |
+      Error bootstrapping: Unexpected response code: 400 (ACL support disabled)

@@ -274,7 +274,10 @@ capture:
   error: fields.error
 fix: >-
   Mend what the error names; the next leader is likely to meet it too. A timeout points to a slow disk or a long backlog
-  of Raft entries on this server.
+  of Raft entries on this server. If it names a periodic job, stop that job with `nomad job stop -purge`, submit it
+  again, and upgrade the servers.
+references:
+  - https://github.com/hashicorp/nomad/issues/2829
 tests:
   - fires: true
     log: |
@@ -366,7 +369,12 @@ explains: [scheduler-worker-failed, cli-request-failed]
 cause: >-
   Calls fail like this for a moment whenever leadership moves. Here they went on, so leadership is moving again and
   again, or the new leader has not finished starting.
-fix: Read the leader's log for `failed to establish leadership` and for repeated elections, and check its disk and CPU.
+fix: >-
+  Read the leader's log for `failed to establish leadership` and for repeated elections, and check its disk and CPU. If
+  one leader stays in place and evaluations stay pending, restart it to force an election.
+references:
+  - https://github.com/hashicorp/nomad/issues/1428
+  - https://github.com/hashicorp/nomad/issues/3333
 tests:
   - fires: true
     log: |

@@ -287,7 +287,8 @@ title: The servers' state store refuses a committed change
 severity: warning
 per: cluster
 fallback: true
-when: logger == "nomad.fsm" && level == "error" && !has("CSI", "terminal deployment")
+when: >-
+  logger == "nomad.fsm" && level == "error" && !has("CSI", "terminal deployment", "DeleteJob failed: job not found")
 capture:
   error: fields.error
 for: 1m
@@ -305,3 +306,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] nomad.fsm: deregistered job: job=cart
+  - fires: false
+    log: |
+      [ERROR] nomad.fsm: DeleteServiceRegistrationByID failed: error="service registration not found"
+  - fires: false
+    log: |
+      [ERROR] nomad.fsm: deregistering job failed: error="DeleteJob failed: job not found"

@@ -200,3 +200,46 @@ tests:
     log: '[WARN]  nomad.operator: removed Raft peer: peer_id=4e'
   - fires: false
     log: '[INFO]  nomad: adding server: server=alder.global'
+---
+id: service-already-removed-notice
+title: A Nomad service was removed twice
+severity: info
+per: node
+when: >-
+  has("service registration not found") && has("DeleteServiceRegistrationByID", "ServiceRegistration.DeleteByID",
+  "failed to delete service registration")
+cause: >-
+  A client asked to delete a service that was already gone, as it does when a job is updated or the agent restarts. The
+  catalog is as it should be.
+fix: Nothing.
+references:
+  - https://github.com/hashicorp/nomad/issues/16286
+tests:
+  - fires: true
+    log: |
+      [ERROR] nomad.fsm: DeleteServiceRegistrationByID failed: error="service registration not found"
+  - fires: true
+    log: |
+      [ERROR] client.rpc: error performing RPC to server: error="rpc error: service registration not found" rpc=ServiceRegistration.DeleteByID server=10.8.0.5:4647
+  - fires: false
+    log: |
+      [ERROR] client.rpc: error performing RPC to server: error="rpc error: Permission denied" rpc=ServiceRegistration.DeleteByID server=10.8.0.5:4647
+---
+id: acl-ui-probe-notice
+title: The web UI looked up a token that it does not have
+severity: info
+per: node
+when: acl_ui_probe
+cause: >-
+  The UI asks for its own token's policies whenever it is opened. The request fails when nobody has signed in or ACLs
+  are off, and the page works all the same.
+fix: Nothing.
+references:
+  - https://github.com/hashicorp/nomad/issues/13847
+tests:
+  - fires: true
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/acl/token/self error="acl token lookup failed: missing secret id" code=500
+  - fires: false
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/acl/token/self error="No cluster leader" code=500

@@ -171,14 +171,17 @@ id: rpc-no-path-to-node
 title: No server has a connection to the client
 severity: warning
 per: node
-when: has("No path to node") && level != "debug"
-explains: [cli-request-failed, rpc-failed, cli-allocation-unreadable]
+when: >-
+  (has("No path to node") || has("http: request failed") && has("session open: session shutdown")) && level != "debug"
+explains: [cli-request-failed, rpc-failed, cli-allocation-unreadable, agent-http-request-failed]
 cause: >-
-  Logs, exec, files and statistics travel over the connection that a client keeps to a server. No server holds one for
-  this node, so it is down or cannot reach the servers.
+  Logs, exec, files and statistics travel over the connection that a client keeps to a server. No server holds a live
+  one for this node, so it is down or cannot reach the servers.
 fix: >-
   Check `nomad node status`, then the client's log and its access to port 4647. Restarting the client's agent makes a
   new connection, and leaves its tasks running.
+references:
+  - https://github.com/hashicorp/nomad/issues/8224
 tests:
   - fires: true
     log: |
@@ -186,6 +189,9 @@ tests:
   - fires: false
     log: |
       Error reading file: Unexpected response code: 404 (file is gone)
+  - fires: true
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/client/stats error="session open: session shutdown" code=500
 ---
 id: rpc-connection-limit
 title: A server refuses RPC connections over its limit for one address

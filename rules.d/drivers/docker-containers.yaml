@@ -543,3 +543,24 @@ tests:
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=6bdf57d9-aa35-4e0f-85bd-c2e0764c6bf7 task=cart error="Failed to start container 9be1: error while creating mount source path ''/opt/cart/alloc'': mkdir /opt/cart: read-only file system"'
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=e0c298a5-cc5e-40df-aa2a-e9a23278598f task=cart error="Failed to start container 9be1: error while creating mount source path ''/opt/cart/alloc'': mkdir /opt/cart: permission denied"'
+---
+id: docker-container-paused
+title: A task's container is paused, and cannot be stopped
+severity: warning
+per: alloc
+when: >-
+  has("Unpause the container before", "cannot remove a paused container", "container is paused and must be unpaused")
+explains: [docker-stop-failed, task-kill-failed]
+cause: >-
+  Nomad never pauses a container, so a person or a tool such as a backup did. Docker will not stop, remove or enter it
+  in that state.
+fix: Run `docker unpause` on it (`docker ps --filter status=paused` lists them). Nomad then finishes stopping the task.
+references:
+  - https://github.com/hashicorp/nomad/issues/736
+tests:
+  - fires: true
+    log: |
+      [ERROR] client.driver_mgr.docker: failed to stop container: driver=docker error="API error (500): Container 5be1c07a is paused. Unpause the container before stopping"
+  - fires: false
+    log: |
+      [ERROR] client.driver_mgr.docker: failed to stop pause container: driver=docker error="context canceled"

@@ -3,8 +3,9 @@ define: image_pull_failure
 when: >-
   (has("Failed to pull", "failed pulling container", "unable to pull image", "unable to pull docker image",
   "unable to pull infra", "Error in pulling image", "cannot pull image", "image pull report indicates error",
-  "continuing with pull after error", "next endpoint for pull after error", "images/create returned error") ||
-  has("Error response from daemon: Get ", "Error response from daemon: Head ") && has("/v2/")) && source != "task"
+  "continuing with pull after error", "next endpoint for pull after error", "images/create returned error",
+  "Error trying v2 registry") || has("Error response from daemon: Get ", "Error response from daemon: Head ") &&
+  has("/v2/")) && source != "task"
 ---
 id: image-pull-failed
 title: An image could not be pulled
@@ -32,8 +33,9 @@ tests:
   - fires: false
     log: '[DEBUG] client.driver_mgr.docker: docker pull succeeded: driver=docker image_ref=shop/cart:7'
   - fires: true
-    log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=15de9057-633f-41c6-b4b6-61e6a4da1e69 task=cart error="Failed to pull `shop/cart:3`: unexpected EOF"'
-    captures: {reason: unexpected EOF}
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `shop/cart:3`: blocked by policy" failed=false
+    captures: {reason: blocked by policy}
 ---
 id: image-not-found
 title: An image or tag does not exist in its registry
@@ -67,8 +69,8 @@ title: "The registry denies a pull: the image is private, or its name is wrong"
 severity: critical
 per: alloc
 when: >-
-  has("pull access denied", "requested access to the resource is denied") && !has("no basic auth credentials",
-  "token has expired") && source != "task"
+  (has("pull access denied", "requested access to the resource is denied") || image_pull_failure && text matches
+  `(?m): denied$`) && !has("no basic auth credentials", "token has expired") && source != "task"
 capture:
   image: >-
     fields.image_ref != "" ? fields.image_ref : extract(text,
@@ -86,6 +88,9 @@ tests:
     log: 'Driver Failure: Failed to pull `cart`: API error (404): pull access denied for cart, repository does not exist or may require ''docker login'''
   - fires: false
     log: 'Driver Failure: Failed to pull `shop/cart:v71`: manifest unknown'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `reg.shop.test/cart:7`: Error response from daemon: Head \"https://reg.shop.test/v2/cart/manifests/7\": denied" failed=false
 ---
 id: image-pull-unauthorized
 title: The registry rejects the credentials for a pull
@@ -341,11 +346,16 @@ cause: >-
 fix: >-
   Check the registry's status and logs. Nomad tries again under the `restart` policy. Pinned tags, a longer `gc {
   image_delay }` and a mirror let tasks start during such an outage.
+references:
+  - https://github.com/hashicorp/nomad/issues/2154
 tests:
   - fires: true
     log: 'Driver Failure: Failed to pull `reg.shop.test/cart:7`: received unexpected HTTP status: 503 Service Unavailable'
   - fires: false
     log: 'Driver Failure: Failed to pull `reg.shop.test/cart:7`: API error (500): manifest unknown'
+  - fires: true
+    log: |
+      time="2031-03-04T10:00:00Z" level=error msg="Error trying v2 registry: received unexpected HTTP status: 503 Service Unavailable"
 ---
 id: image-wrong-platform
 title: An image has no build for this node's platform
@@ -495,3 +505,26 @@ tests:
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=cab331d9-b449-47e8-8609-a0a28e55d296 task=cart error="Failed to pull `shop/cart:3`: missing signature key"'
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=894ce604-2609-4ed7-a4c9-4a1806faa93f task=cart error="Failed to pull `shop/cart:3`: manifest unknown"'
+---
+id: image-pull-cut
+title: An image's download was cut short
+severity: critical
+per: alloc
+when: >-
+  image_pull_failure && has("unexpected EOF", "stream error: stream ID", "http2: server sent GOAWAY") &&
+  !has("next endpoint for pull", "docker.sock", "podman.sock", "failed to register layer")
+fallback: true
+explains: [image-pull-failed]
+cause: >-
+  The connection ended in the middle of a layer. A proxy or load balancer before the registry limits the size or time of
+  a response, the link drops, or the container daemon restarted.
+fix: >-
+  Repeat it with `docker pull` on the node. Raise the proxy's timeouts and buffers, check the MTU, or lower
+  `max-concurrent-downloads` in daemon.json. If one layer always fails, push the image again.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `reg.shop.test/cart:7`: unexpected EOF" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `reg.shop.test/cart:7`: manifest unknown" failed=false

@@ -92,8 +92,11 @@ cause: >-
   its handshake. The nomad binary was replaced under the running agent, the plugin is for another platform or lacks a
   library, or the host is starved of memory, CPU or I/O.
 fix: >-
-  Restart the agent if its binary was upgraded. Run an external plugin's binary by hand to see its error, and check load
-  and `journalctl -k`. Plugins also need a writable temporary directory with a short path for their sockets.
+  Restart the agent if its binary was upgraded. Keep only Nomad plugins in `plugin_dir`, where every executable is run;
+  CNI plugins belong in `cni_path`. Run an external plugin's binary by hand to see its error, and check load and
+  `journalctl -k`. Plugins also need a writable temporary directory with a short path for their sockets.
+references:
+  - https://github.com/NixOS/nixpkgs/issues/247218
 tests:
   - fires: true
     log: 'Driver Failure: failed to create executor: error creating rpc client for executor plugin: timeout while waiting for plugin to start'
@@ -212,18 +215,23 @@ severity: critical
 per: node
 when: >-
   has("unable to find the nomad binary") || (has("fork/exec ") && has("no such file or directory") && text matches
-  `fork/exec \S*/nomad(?: \(deleted\))?: no such`)
+  `fork/exec \S*/nomad(?: \(deleted\)|;\w+|\.dpkg-\w+|\.exe)?: no such`)
 explains: [exec-launch-failed, task-logmon-start-failed, docker-logger-failed, plugin-start-failed,
   artifact-download-failed]
 cause: >-
   The client starts its own binary again for each executor, log collector and artifact download, and that file is gone
   from its path. An upgrade or a clean-up removed it under the running agent, so no new task starts on the node.
 fix: Put the binary back or finish the upgrade, and restart the agent. Running tasks survive the restart.
+references:
+  - https://github.com/hashicorp/nomad/issues/14079
 tests:
   - fires: true
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=e4c5868d-e084-423b-9ce7-0d62e6c57290 task=cart error="failed to create executor: fork/exec /opt/nomad-1.9/nomad: no such file or directory"'
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=3d3582c4-c76e-4cb2-b6ed-83148b62c958 task=cart error="failed to launch command with executor: fork/exec /opt/cart/run: no such file or directory"'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Task hook failed" msg="logmon: fork/exec /usr/bin/nomad;65a1c3f0: no such file or directory" failed=false
 ---
 id: plugin-config-invalid
 title: A plugin block in the agent's config is invalid

@@ -118,3 +118,22 @@ tests:
   - fires: false
     log: |
       [WARN]  consul.sync: failed to update services in Consul: error="dial tcp [::1]:8500: connect: cannot assign requested address"
+---
+id: host-keyring-quota
+title: The kernel's key quota stops new containers
+severity: critical
+per: node
+when: has("session key") && has("disk quota exceeded")
+explains: [docker-oci-create-failed, exec-launch-failed]
+cause: >-
+  The runtime makes a session keyring for each container, and the user's key quota is used up. The disk is not full.
+fix: >-
+  Compare `/proc/key-users` with `sysctl kernel.keys.maxkeys` and `kernel.keys.maxbytes` (`root_maxkeys` for root), and
+  raise them. For a client in LXC, do so on the host.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 5be1c07a: Error response from daemon: OCI runtime create failed: could not create session key: disk quota exceeded" failed=false
+  - fires: false
+    log: |
+      [ERROR] client: error saving state: error="write /srv/nomad/client/state.db: disk quota exceeded"

@@ -81,3 +81,21 @@ tests:
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=c14e4ded-06cb-4962-8aef-a19cb2aa8091 task=cart error="Failed to start container 9be1: failed to create endpoint cart-1 on network bridge: adding interface veth20c1 to bridge docker0 failed: Device does not exist"'
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=b5a36116-d415-4573-92d2-bbe36dbc3559 task=cart error="Failed to start container 9be1: driver failed programming external connectivity on endpoint cart-1: Bind for 10.8.0.4:8080 failed: port is already allocated"'
+---
+id: network-docker-pools-exhausted
+title: Docker has no subnet left for a new network
+severity: critical
+per: node
+when: has("non-overlapping IPv4 address pool", "predefined address pools have been fully subnetted")
+explains: [task-driver-failure, docker-daemon-start-failed]
+cause: Docker's default pools hold about 30 networks, and it skips ranges that the host already routes, as a VPN does.
+fix: >-
+  Remove unused networks with `docker network prune`, or set `default-address-pools` with a smaller `size` in
+  /etc/docker/daemon.json and restart Docker.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 5be1c07a: Error response from daemon: all predefined address pools have been fully subnetted" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 5be1c07a: Error response from daemon: network ledger not found" failed=false

@@ -100,7 +100,7 @@ severity: critical
 per: node
 when: >-
   has("No chain/target/match by that name", "Chain 'DOCKER' does not exist") && !has("failed (delete)", "cleanup",
-  "failed to remove") && level not in ["debug", "info"] && source != "task" || (event != "" &&
+  "failed to remove", "failed to delete") && level not in ["debug", "info"] && source != "task" || (event != "" &&
   has("No chain/target/match by that name"))
 explains: [task-driver-failure, network-setup-failed, cni-portmap-failed, network-namespace-failed]
 cause: >-
@@ -115,6 +115,9 @@ tests:
     log: 'Driver Failure: driver failed programming external connectivity: iptables failed: iptables --wait -t nat -A DOCKER: iptables: No chain/target/match by that name.'
   - fires: false
     log: 'Driver Failure: driver failed programming external connectivity: port is already allocated'
+  - fires: false
+    log: |
+      time="2031-03-04T10:00:00Z" level=warning msg="failed to delete iptables rule: No chain/target/match by that name"
 ---
 id: cni-firewalld-failed
 title: firewalld refused an allocation's address

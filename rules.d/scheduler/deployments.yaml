@@ -27,7 +27,7 @@ id: deployment-deadline
 title: A deployment made no progress before its deadline
 severity: critical
 per: job
-when: has("Failed due to progress deadline")
+when: has("Failed due to progress deadline") || has("deadline for deployment") && has("hit and rollback is")
 clear:
   - when: deployment_succeeded
 cause: >-
@@ -37,6 +37,8 @@ fix: >-
   Look in `nomad job status {{job|JOB}}` for a placement failure, and at the newest allocation's events and checks. If
   the tasks are only slow to start, raise `healthy_deadline` and `progress_deadline` in the `update` block. Then run the
   job again.
+references:
+  - https://github.com/hashicorp/nomad/issues/5431
 tests:
   - fires: true
     log: |
@@ -45,6 +47,9 @@ tests:
     log: |
       +0s [ERROR] state.deployment: Failed due to progress deadline: job_id=cart status=failed
       +90s [INFO]  state.deployment: Deployment completed successfully: job_id=cart status=successful
+  - fires: true
+    log: |
+      [DEBUG] nomad.deployment_watcher: deadline for deployment "3f6b0c52-91aa-4e07-b6d3-58c2e7a41d90"hit and rollback is false
 ---
 id: deployment-marked-failed
 title: A deployment was failed by hand

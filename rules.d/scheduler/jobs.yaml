@@ -328,3 +328,234 @@ tests:
     log: 'Error getting job struct: Error getting jobfile from "cart.nomad": source path error: stat cart.nomad: no such file or directory'
   - fires: false
     log: 'Job validation successful'
+---
+id: job-logs-exceed-disk
+title: A job's logs do not fit its ephemeral disk
+severity: warning
+per: job
+when: has("must be less than requested disk capacity")
+explains: [job-invalid, job-rejected]
+cause: >-
+  `max_files` times `max_file_size` of a task's `logs` block, 100 MB by default, must be less than the group's ephemeral
+  disk.
+fix: Raise `size` in the group's `ephemeral_disk` block (300 MB by default), or lower `max_files` or `max_file_size`.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* log storage (500 MB) must be less than requested disk capacity (300 MB))
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-service-invalid
+title: A service or check of the job is invalid
+severity: warning
+per: job
+when: >-
+  has("Service name must be valid per RFC 1123", "Services are not unique", "Multiple service providers used",
+  "refers to non-existent task", "must specify task parameter", "check requires a port but neither",
+  "http type must have", "may only be set for Consul service checks", "only supported for Consul service checks") &&
+  event == "" && logger == ""
+capture:
+  reason: extract(text, `(?s).*\* ([^\n]{1,160})`)
+explains: [job-invalid, job-rejected]
+cause: >-
+  The servers rejected the job for one of its `service` blocks: {{reason|see the innermost error}}
+fix: >-
+  Keep service names to letters, digits and dashes, and unique, with one `provider` in a group. A check needs a `port`,
+  an HTTP check a `path`, and a script check in a group's service the `task` of that group to run in. Script checks and
+  some options need `provider = "consul"`.
+references:
+  - https://github.com/fredrikhgrelland/data-mesh/issues/37
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Check alive invalid: refers to non-existent task ledgr)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-block-wrong-for-type
+title: The job has a block that its type does not take
+severity: warning
+per: job
+when: >-
+  has("jobs should not have a reschedule policy", "System jobs may not have a",
+  "Count cannot exceed 1 with system scheduler", "Periodic can only be used with",
+  "Parameterized job can only be used with", "does not allow update block", "does not allow migrate block")
+explains: [job-invalid, job-rejected]
+cause: >-
+  Each scheduler takes only some blocks. A system job runs once on every node, so it has no `count` above 1,
+  `reschedule`, `spread` or `affinity`. A batch job has no `update` or `migrate`.
+fix: >-
+  Remove the block that the error names, or change `type`. `periodic` and `parameterized` need `type = "batch"` or
+  `"sysbatch"`; the default is `service`.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Periodic can only be used with "batch" or "sysbatch" scheduler)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-restart-policy-invalid
+title: The job's restart or reschedule policy contradicts itself
+severity: warning
+per: job
+when: >-
+  has("can't restart the TaskGroup", "Nomad can only make ", "Unlimited cannot also be set to true",
+  "Interval must be a non zero value if Attempts", "Reschedule Policy with Attempts = ", "attempts is ambiguous")
+explains: [job-invalid, job-rejected]
+cause: >-
+  The attempts, with their delays, must fit in the `interval`, and settings that the block leaves out keep their
+  defaults. For a service job, `unlimited` is true by default.
+fix: >-
+  Raise `interval` above `attempts` times `delay`. In `reschedule`, set `unlimited = false` along with `attempts`. To
+  turn retries off, use `attempts = 0`, with `mode = "fail"` in `restart`.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Nomad can't restart the TaskGroup 20 times in an interval of 1m0s with a delay of 15s)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-resources-invalid
+title: A task's resources block is invalid
+severity: warning
+per: job
+when: >-
+  has("can only ask for 'cpu' or 'cores'", "should be larger than MemoryMB value",
+  "cannot be larger than MemoryMB value", "minimum CPU value is", "minimum MemoryMB value is",
+  "can't ask for disk resources")
+explains: [job-invalid, job-rejected]
+cause: >-
+  The servers rejected the job: a value in `resources` is below its minimum or at odds with another.
+fix: >-
+  Give `cpu` or `cores`, not both. Keep `memory` at 10 MB or more, `memory_max` above it and `secrets` below it. Ask for
+  disk in the group's `ephemeral_disk` block.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* MemoryMaxMB value (128) should be larger than MemoryMB value (256))
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-port-declared-twice
+title: A group declares a port twice
+severity: warning
+per: job
+when: has(" already reserved by ") && has("Static port ") || has(" already in use by ") && has("Port label ")
+explains: [job-invalid, job-rejected]
+cause: >-
+  Labels and static ports must be unique across a group's `network` block and any old `network` blocks in its tasks'
+  `resources`.
+fix: Declare each port once, in the group. One `port` block covers TCP and UDP, so the two need no separate labels.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Static port 53 already reserved by taskgroup network:dns)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-forbidden-in-namespace
+title: The job's namespace forbids its driver or network mode
+severity: warning
+per: job
+when: has("not allowed in namespace") && has("used task driver", "used group network mode")
+explains: [job-invalid, job-rejected]
+cause: The namespace's `capabilities` block lists which task drivers and network modes its jobs may use.
+fix: >-
+  See the lists with `nomad namespace status`. Change the job, or edit `enabled_task_drivers`, `disabled_task_drivers`
+  or the network modes and run `nomad namespace apply`.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* used task driver "raw_exec" is not allowed in namespace "shop")
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-needs-enterprise
+title: The job uses a feature of Nomad Enterprise
+severity: warning
+per: job
+when: >-
+  has("numa scheduling requires Nomad Enterprise", "task schedules requires Nomad Enterprise",
+  "Vault namespaces requires Nomad Enterprise", "Multiregion jobs are unlicensed", "Governance is unlicensed",
+  "Consul cluster requires Nomad Enterprise")
+explains: [job-invalid, job-rejected]
+cause: These servers run the community edition, or their licence lacks the feature that the error names.
+fix: >-
+  Remove that block (`numa`, `schedule`, `multiregion`) or the extra Vault namespace or cluster from the job, or the
+  node pool settings from the namespace, or run licensed Enterprise servers.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* numa scheduling requires Nomad Enterprise)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-request-too-large
+title: A proxy refuses the job as too large
+severity: warning
+per: job
+when: >-
+  nomad_api_error && has("response code: 413")
+explains: [job-rejected]
+cause: >-
+  The 413 comes from a proxy or load balancer before Nomad, whose limit on a request's body is below the size of the job
+  with its templates.
+fix: >-
+  Raise that limit (`client_max_body_size` in nginx), or fetch large files with an `artifact` block in place of
+  embedding them.
+tests:
+  - fires: true
+    log: |
+      Error submitting job: Unexpected response code: 413 (Request Entity Too Large)
+  - fires: false
+    log: |
+      Error submitting job: Unexpected response code: 500 (1 error occurred:
+      	* Missing job datacenters)
+---
+id: job-file-is-agent-config
+title: An agent's configuration was given as a job file
+severity: warning
+per: job
+when: >-
+  logger == "" && has("invalid key: data_dir", "An argument named \"data_dir\" is not expected",
+  "An argument named \"bind_addr\" is not expected") && !has("Error loading")
+explains: [job-syntax-error]
+cause: >-
+  `nomad validate`, `plan` and `run` take job files, and this file has an agent's keys.
+fix: Check an agent's configuration with `nomad config validate`, and start it with `nomad agent -config`.
+references:
+  - https://github.com/hashicorp/nomad/issues/3639
+tests:
+  - fires: true
+    log: |
+      Error getting job struct: Error parsing job file from client.hcl:
+      client.hcl:2,1-9: Unsupported argument; An argument named "data_dir" is not expected here.
+  - fires: false
+    log: |
+      Error getting job struct: Error parsing job file from cart.hcl:
+      cart.hcl:2,1-9: Unsupported argument; An argument named "regoin" is not expected here.

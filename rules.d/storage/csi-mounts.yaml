@@ -105,15 +105,15 @@ per: alloc
 when: >-
   has("is already published on another node", "already attached to another", "is already attached to an instance",
   "is already being used by") && has("volume", "disk") || has("VolumeInUse") && has("attach") ||
-  has("publish volume: volume is attached")
+  has("publish volume: volume is attached") || has("is still being used") && has("rbd image")
 task_output: true
-explains: [csi-controller-failed, csi-mount-failed]
+explains: [csi-controller-failed, csi-mount-failed, csi-node-mount-failed]
 cause: >-
   The provider attaches this volume to one machine at a time, and the old one still has it. That node died, or its
   plugin stopped, before the volume was detached.
 fix: >-
-  Make sure that nothing on the old node still writes to it. Then run `nomad volume detach VOLUME NODE`, or detach it
-  at the provider, and reschedule. Drain nodes before you stop them.
+  Make sure that nothing on the old node still writes to it. Then run `nomad volume detach VOLUME NODE`, or detach it at
+  the provider (`rbd status` shows who holds a Ceph image), and reschedule. Drain nodes before you stop them.
 tests:
   - fires: true
     log: |
@@ -123,6 +123,9 @@ tests:
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="pre-run hook \"csi_hook\" failed: controller publish: volume \"vol-7\" or node \"n-2\" could not be found" failed=true
   - fires: true
     log: 'level=error msg="handler failed" err="failed to publish volume: volume is attached"'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = rbd image pool/ledger is still being used" failed=false
 ---
 id: csi-device-name-taken
 title: Two volumes were given the same device name on a node
@@ -275,7 +278,9 @@ when: >-
   has("volume capability validation failed", "requested capabilities not compatible", "with incompatible capabilities",
   "read_only setting incompatible", "unknown volume attachment mode", "unknown volume access mode",
   "cannot change attachment mode of claimed volume", "volume must have an attachment mode",
-  "volume must have an access mode")
+  "volume must have an access mode") || has("csi_hook", "CSI.Controller", "CSI.Node") && has("capability not supported",
+  "capabilities not supported", "unsupported access mode", "access mode not supported", "access mode is not supported",
+  "multi node access modes are only supported")
 explains: [csi-node-mount-failed, csi-controller-failed, csi-mount-failed]
 cause: >-
   The `access_mode` or `attachment_mode` is missing, is not one that the plugin supports, or differs from how the
@@ -283,6 +288,8 @@ cause: >-
 fix: >-
   Set both in the job's `volume` block to a pair from the volume's `capability` blocks, the same in every job that
   shares it.
+references:
+  - https://github.com/hashicorp/nomad/issues/7360
 tests:
   - fires: true
     log: |
@@ -290,6 +297,9 @@ tests:
   - fires: false
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: EOF" failed=true
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: rpc error: code = InvalidArgument desc = Volume capability not supported" failed=false
 ---
 id: csi-unmount-failed
 title: A CSI volume could not be unmounted
@@ -336,3 +346,66 @@ tests:
       [DEBUG] nomad.volumes_watcher: releasing unclaimed volume: volume_id=ledger-data
   - fires: true
     log: '[ERROR] nomad.volumes_watcher: error releasing volume claims: error="missing external node ID: Unknown node: 3d9a"'
+---
+id: csi-volume-wrong-zone
+title: A CSI volume is in another zone than its node
+severity: critical
+per: alloc
+when: has("InvalidVolume.ZoneMismatch", "not in the same availability zone", "is not in the same zone as")
+task_output: true
+explains: [csi-controller-failed, csi-mount-failed, csi-plugin-call-failed]
+cause: >-
+  A block volume attaches only to machines in its own availability zone. The volume has no topology in Nomad, so the
+  scheduler chose a node elsewhere.
+fix: >-
+  Register the volume with a `topology_request` for its zone, or add a `constraint` on the zone (on AWS,
+  `${attr.platform.aws.placement.availability-zone}`). Keep a client running there.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: controller attach volume: rpc error: code = Internal desc = Could not attach volume: InvalidVolume.ZoneMismatch" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: controller attach volume: rpc error: code = Internal desc = IncorrectState" failed=false
+---
+id: csi-filesystem-damaged
+title: The file system on a CSI volume needs repair
+severity: critical
+per: alloc
+when: has("but could not correct them", "RUN fsck MANUALLY") && has("fsck") && has("csi_hook", "NodeStage", "rpc error")
+task_output: true
+explains: [csi-node-mount-failed, csi-mount-failed, csi-plugin-call-failed]
+cause: >-
+  The node plugin checks a file system before it mounts it, and found errors that it will not mend unasked. The volume
+  was detached while in use, or written by two nodes.
+fix: >-
+  Stop the job and take a snapshot. Attach the volume to one machine, run `fsck` on it unmounted, detach it, and run the
+  job again.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = 'fsck' found errors on device /dev/sdc but could not correct them" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = exit status 1" failed=false
+---
+id: csi-iscsi-failed
+title: A CSI node plugin cannot log in to its iSCSI target
+severity: critical
+per: alloc
+when: has("iscsiadm") && has("csi_hook", "NodeStageVolume") && has("code = Internal", "code = Unknown")
+explains: [csi-node-mount-failed, csi-mount-failed]
+cause: >-
+  The plugin runs the host's `iscsiadm`, and it failed. The tools or `iscsid` are missing, the portal is unreachable, or
+  the target refuses this initiator.
+fix: >-
+  Install open-iscsi on the client and start `iscsid`. Run the plugin privileged, with host networking and the host's
+  root mounted where it expects. Try `iscsiadm -m discovery -t st -p PORTAL`, and check the target's allowed initiators
+  and CHAP secrets.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = iscsiadm: can not connect to iSCSI daemon (111)!" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = exit status 1" failed=false

@@ -55,7 +55,8 @@ when: >-
   has("for type csi-node not found", "for type csi-controller not found", "no storage node plugins found",
   "has not fingerprinted on this client", "no healthy controllers for CSI plugin", "no CSI plugin named",
   "failed to find clients running controller plugin", "failed to find instances of controller plugin",
-  "failed to find storage provider info") || has("did not become ready") && has("csi-")
+  "failed to find storage provider info") || has("did not become ready") && has("csi-") || has("csi_hook") &&
+  has("failed: Plugin not found")
 explains: [csi-mount-failed, csi-unmount-failed, csi-claim-release-failed]
 cause: >-
   The request needs the volume's node plugin on this client, or a healthy controller, and none is registered. After a
@@ -64,6 +65,8 @@ fix: >-
   Run `nomad plugin status -verbose PLUGIN`, and check that the volume's `plugin_id` is the `id` of the `csi_plugin`
   block. Run the node plugin as a system job on every client, and read its allocation's log if it is not healthy. Then
   reschedule the allocation.
+references:
+  - https://github.com/hashicorp/nomad/issues/7200
 tests:
   - fires: true
     log: |
@@ -71,6 +74,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] client.alloc_runner.runner_hook.csi_hook: found CSI plugin: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 type=csi-node name=disks
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: Plugin not found" failed=false
 ---
 id: csi-plugin-in-use
 title: A CSI plugin cannot be removed while volumes use it

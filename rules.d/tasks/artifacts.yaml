@@ -273,7 +273,10 @@ cause: >-
   it was cut short, or `mode` and `destination` expect a file where there is a directory, or the reverse.
 fix: >-
   Download the `source` and run `file` on it. Name the format with `options { archive = "tar.gz" }`, or turn unpacking
-  off with `archive = false`. With `mode = "file"`, `destination` must be a file's path.
+  off with `archive = false`. With `mode = "file"`, `destination` must be a file's path. If the file is sound and its
+  URL redirects, upgrade Nomad: old releases saved it empty.
+references:
+  - https://github.com/hashicorp/nomad/issues/7854
 tests:
   - fires: true
     log: 'Failed Artifact Download: failed to download artifact "https://files.shop.test/site.tgz": gzip: invalid header'

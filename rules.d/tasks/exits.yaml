@@ -609,8 +609,7 @@ id: task-service-left-registered
 title: A stopped allocation's Nomad service is still registered
 severity: warning
 per: node
-when: >-
-  has("failed to delete service registration")
+when: has("failed to delete service registration") && !has("service registration not found")
 capture:
   error: fields.error
 unless:
@@ -626,6 +625,9 @@ tests:
     log: '[ERROR] client.service_registration.nomad: failed to delete service registration: error="rpc error: Permission denied"'
   - fires: false
     log: '[INFO]  client.service_registration.nomad: attempted to delete non-existent service registration'
+  - fires: false
+    log: |
+      [ERROR] client.service_registration.nomad: failed to delete service registration: error="rpc error: service registration not found"
 ---
 id: task-signal-unknown
 title: A task got SIGINT in place of a signal that the driver does not know

@@ -4,8 +4,9 @@ title: The log collector (logmon) of a task could not start
 severity: critical
 per: alloc
 when: >-
-  has("failed to launch logmon process", "failed to start logmon", "hook \"logmon\" failed", "Task hook failed: logmon")
-  && !has("plugin is shut down", "the client connection is closing", "context canceled")
+  has("failed to launch logmon process", "failed to start logmon", "hook \"logmon\" failed", "Task hook failed: logmon",
+  "logmon: rpc error: code = Unavailable", "logmon: Unrecognized remote plugin") && !has("plugin is shut down",
+  "the client connection is closing", "context canceled")
 unless: {when: agent_stopping, per: node, within: 1m}
 explains: [task-prestart-failed]
 cause: >-
@@ -14,12 +15,18 @@ cause: >-
   descriptors, or when it cannot create its files.
 fix: >-
   Restart the Nomad agent if its binary was upgraded. Otherwise check free memory, the unit's `LimitNOFILE` and
-  `TasksMax`, and that the agent can write to the allocation's `alloc/logs` and to the temporary directory.
+  `TasksMax`, and that the agent can write to the allocation's `alloc/logs` and to the temporary directory. If logmon
+  died between restarts of the task, replace the allocation with `nomad alloc stop`, and upgrade an old Nomad.
+references:
+  - https://github.com/hashicorp/nomad/issues/5574
 tests:
   - fires: true
     log: '[ERROR] client.alloc_runner.task_runner: prestart failed: alloc_id=48ab7cdf-682f-6656-e744-3563cd002eea task=mailer error="prestart hook \"logmon\" failed: fork/exec /usr/bin/nomad (deleted): no such file or directory"'
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner.task_hook: failed to start logmon: alloc_id=48ab7cdf-682f-6656-e744-3563cd002eea task=cart error="plugin is shut down"'
+  - fires: true
+    log: |
+      2 minutes | Task hook failed | logmon: rpc error: code = Unavailable desc = transport is closing
 ---
 id: task-logmon-write-failed
 title: A task's logs cannot be written
@@ -35,8 +42,9 @@ cause: >-
   The disk is full, the directory was removed, or its permissions or file system do not allow it.
 fix: >-
   Check space, inodes and permissions under the client's `alloc_dir` (`df -h`, `df -i`). Lower `max_files` and
-  `max_file_size` in the task's `logs` block if logs fill the disk, then restart the task. On Windows a missing pipe is
-  a race with logmon's start: allow the task to be rescheduled, or set `logs { disabled = true }`.
+  `max_file_size` in the task's `logs` block if logs fill the disk, then restart the task. On Windows a missing or
+  denied pipe is a race with logmon's start or restart: upgrade Nomad, allow the task to be rescheduled, or set `logs {
+  disabled = true }`.
 tests:
   - fires: true
     log: '[ERROR] client.alloc_runner.task_runner.task_hook.logmon.rotator: error creating next file: alloc_id=2c1ae525-0d6e-1079-635f-0ce0ff574598 task=cart error="open cart.stdout.4: permission denied"'

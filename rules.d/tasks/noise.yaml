@@ -68,7 +68,8 @@ per: node
 when: >-
   has("no handler registered for event", "cannot remove nonexistent alloc", "cannot update nonexistent alloc",
   "couldn't find task to kill", "received stale alloc; retrying", "dropping update to terminal alloc",
-  "Policies could not be resolved for claims", "error stopping Consul proxy", "error stopping Consul HTTP proxy")
+  "Policies could not be resolved for claims", "error stopping Consul proxy", "error stopping Consul HTTP proxy") ||
+  has("error authenticating built API request") && has("allocation is terminal")
 cause: >-
   A driver, a server or a hook was a step behind the stop or garbage collection of an allocation. Nomad drops or retries
   the message.
@@ -79,6 +80,9 @@ tests:
     log: '[WARN]  client: cannot remove nonexistent alloc: alloc_id=7c41d9aa-20be-4e55-b0c3-6a9f12e8d470 error="alloc not found"'
   - fires: false
     log: '[INFO]  client.gc: marking allocation for GC: alloc_id=7c41d9aa-20be-4e55-b0c3-6a9f12e8d470'
+  - fires: true
+    log: |
+      [ERROR] http: error authenticating built API request: error="allocation is terminal" url=/v1/var/nomad/jobs/ledger method=GET
 ---
 id: task-sandbox-noise
 title: The artifact sandbox lacks a kernel feature or an optional path

@@ -100,7 +100,8 @@ cause: >-
 fix: >-
   Keep `data_dir` and `alloc_dir` outside /bin, /etc, /lib, /usr and any other `chroot_env` source, and check their
   owner, mode and free space. Trim `chroot_env` to what the tasks need, then run `nomad alloc stop {{alloc|ALLOC}}` for
-  a fresh directory.
+  a fresh directory. If a mount of /dev or /proc fails, this kernel or container cannot host `exec` tasks: use the
+  `docker` or `raw_exec` driver there.
 tests:
   - fires: true
     log: '[ERROR] client.alloc_runner.task_runner: prestart failed: alloc_id=25b54eae-3b27-9242-c084-5d88edd7b8d5 task=mailer error="prestart hook \"task_dir\" failed: Couldn''t create symlink: symlink dash /usr/nomad/alloc/25b54eae-3b27-9242-c084-5d88edd7b8d5/cart/bin/sh: file exists"'
@@ -200,16 +201,20 @@ when: >-
   "error getting snapshot from previous alloc", "error streaming previous alloc",
   "error while migrating data from previous alloc", "couldn't migrate data from previous alloc",
   "error migrating data from remote alloc", "failed to query previous alloc", "failed to move alloc dir into",
-  "snapshotting failed and unable to write", "alloc_migrator: failed to query node")
+  "snapshotting failed and unable to write", "alloc_migrator: failed to query node",
+  "error making snapshot: failed to snapshot")
 unless: {when: agent_stopping, per: node, within: 1m}
-explains: [task-never-healthy]
+explains: [task-never-healthy, agent-http-request-failed]
 cause: >-
   A replacement allocation waits for its predecessor, and with `ephemeral_disk { migrate = true }` or `sticky` copies
   its data. The old node was unreachable, refused the request, or had garbage-collected the data, so this allocation
   stays pending or starts with an empty disk.
 fix: >-
   Check that clients reach the servers, and each other's advertised HTTP address (port 4646) with matching TLS settings.
-  Migration is best effort: keep data that matters on a host or CSI volume.
+  An old node over its `gc_disk_usage_threshold` deletes the data at once: free its disk or raise that. Migration is
+  best effort: keep data that matters on a host or CSI volume.
+references:
+  - https://github.com/hashicorp/nomad/issues/16708
 tests:
   - fires: true
     log: '[WARN]  client.alloc_runner.runner_hook: error migrating data from previous alloc: alloc_id=e4281315-3bfc-1a30-4743-b209f074ca4d error="unexpected EOF"'
@@ -217,17 +222,20 @@ tests:
     log: '[DEBUG] client.alloc_migrator: waiting for remote previous alloc to terminate: alloc_id=e4281315-3bfc-1a30-4743-b209f074ca4d'
   - fires: true
     log: '[WARN] client: alloc "7c41d9aa-20be-4e55-b0c3-6a9f12e8d470" error while migrating data from previous alloc: unexpected EOF'
+  - fires: true
+    log: |
+      [ERROR] http: request failed: method=GET path=/v1/client/allocation/7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35/snapshot error="error making snapshot: failed to snapshot /srv/nomad/alloc/data: no such file or directory" code=500
 ---
 id: task-restore-failed
 title: A task could not be restored after the client restarted
 severity: warning
 per: alloc
 when: >-
-  has("error restoring alloc", "Failed Restoring Task", "failed to restore task", "failed to open handle to task",
-  "Recovery lookup failed", "Recovery restart failed", "failed to restore state for alloc",
-  "found an alloc without any local state, skipping restore", "client: error running alloc",
-  "client: error reconnecting alloc", "error destroying unrecoverable task", "error recovering task state",
-  "error inspecting recovered task state", "failed to decode task state from handle",
+  !has("failed to read allocation state: ") && has("error restoring alloc", "Failed Restoring Task",
+  "failed to restore task", "failed to open handle to task", "Recovery lookup failed", "Recovery restart failed",
+  "failed to restore state for alloc", "found an alloc without any local state, skipping restore",
+  "client: error running alloc", "client: error reconnecting alloc", "error destroying unrecoverable task",
+  "error recovering task state", "error inspecting recovered task state", "failed to decode task state from handle",
   "failed to decode taskConfig state", "failed to build ReattachConfig", "error connecting to plugin so destroying")
 explains: [task-not-restarting]
 cause: >-

@@ -146,7 +146,7 @@ per: cluster
 when: >-
   has("failed to revoke tokens", "token revocation errored", "failed to revoke token (alloc",
   "accessor revocation failed", "revoking vault accessors for node failed", "revoking accessors for node",
-  "Vault token revocation for alloc", "failed to purge Vault accessors")
+  "Vault token revocation for alloc", "failed to purge Vault accessors") && !has("context canceled")
 cause: >-
   The leader retries each revocation until the token's TTL ends. Meanwhile the tokens stay valid, and a long backlog
   loads both Vault and the leader.

@@ -165,7 +165,9 @@ id: vault-forwarding-failed
 title: A Vault standby cannot forward requests to the active node
 severity: warning
 per: cluster
-when: has("error during forwarded RPC request", "error forwarding request", "no TLS config found for ALPN")
+when: >-
+  has("error during forwarded RPC request", "error forwarding request", "no TLS config found for ALPN") &&
+  !has("context canceled")
 for: 30s
 explains: [vault-token-failed, template-vault-query-failed]
 cause: >-
@@ -181,6 +183,9 @@ tests:
   - fires: false
     log: |
       [INFO]  core: entering standby mode
+  - fires: false
+    log: |
+      [ERROR] core: error during forwarded RPC request: error="rpc error: code = Canceled desc = context canceled"
 ---
 id: vault-audit-blocked
 title: Vault cannot write its audit log, and refuses requests

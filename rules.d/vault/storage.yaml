@@ -124,7 +124,7 @@ title: Vault cannot revoke an expired lease
 severity: warning
 per: cluster
 when: >-
-  has("expiration: failed to revoke lease")
+  has("expiration: failed to revoke lease") && !has("context canceled")
 capture:
   lease: extract(fields.lease_id, `^(.+)/`)
 cause: >-
@@ -143,6 +143,9 @@ tests:
   - fires: false
     log: |
       [INFO]  expiration: revoked lease: lease_id=db/creds/ledger/Qm3
+  - fires: false
+    log: |
+      [ERROR] expiration: failed to revoke lease: lease_id=auth/jwt-nomad/login/h7e1 error="failed to revoke token: context canceled"
 ---
 id: vault-lease-count-high
 title: Vault holds too many leases
