@@ -111,14 +111,16 @@ per: node
 when: >-
   (nomad_api_error || text startsWith "Unexpected response code: 500") && has("\" is not running",
   "\" not started yet.", "Task not running", "unknown task name", "Could not find task named") &&
-  !has("No logs available") || has("Could not find task named") && logger == ""
+  !has("No logs available") || has("Could not find task named") && logger == "" ||
+  has("restart of an alloc that should not run")
 explains: [cli-request-failed, cli-request-invalid, agent-http-request-failed, exec-session-failed]
 cause: >-
   `alloc exec`, `signal` and `restart` act on a live process. This task has not started, has exited, or has another
   name.
 fix: >-
   See the names and states in `nomad alloc status ALLOC`, and the task's events for why it is down. `nomad alloc restart
-  -all-tasks` also runs finished tasks again.
+  -all-tasks` also runs finished tasks again. A stopped or failed allocation cannot be restarted: use `nomad job eval
+  -force-reschedule JOB`.
 tests:
   - fires: true
     log: 'Error signalling allocation: Unexpected response code: 500 (Task not running)'
@@ -129,6 +131,9 @@ tests:
       Failed to restart task:
 
       Unexpected response code: 500 (Task not running)
+  - fires: true
+    log: |
+      Unexpected response code: 500 (restart of an alloc that should not run)
 ---
 id: cli-variable-invalid
 title: Nomad refuses a variable
@@ -274,3 +279,23 @@ tests:
   - fires: false
     log: |
       Error querying allocation: Unexpected response code: 500 (No cluster leader)
+---
+id: cli-alloc-file-refused
+title: Nomad does not serve that file of an allocation
+severity: warning
+per: node
+when: has("Reading secret file prohibited", "Reading private file prohibited", "Path escapes the alloc directory")
+explains: [cli-request-failed, agent-http-request-failed]
+cause: >-
+  `nomad alloc fs` and the UI never show a task's `secrets` or `private` folder, nor a path or link that leads out of
+  the allocation's directory.
+fix: >-
+  Read it from inside the task: `nomad alloc exec -task TASK ALLOC cat FILE`. Render files that are not secret to
+  `local/`.
+tests:
+  - fires: true
+    log: |
+      Error reading file: Unexpected response code: 500 (Reading secret file prohibited: ledger/secrets/db.env)
+  - fires: false
+    log: |
+      Error reading file: Unexpected response code: 500 (No cluster leader)

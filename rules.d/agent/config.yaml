@@ -12,9 +12,10 @@ when: >-
   "start_join is not supported for Nomad clients", "Missing path in host_volume",
   "Datacenter contains invalid characters", "Region contains invalid characters", "Bootstrap requires server mode",
   "Invalid Consul configuration", "Invalid Vault configuration", "Unknown log level", "Invalid log level",
-  "Error using server.oidc_issuer", "Failed to parse log rotation duration", "Error parsing retry interval") || text
-  startsWith "Error loading /") && event == "" && (source == "nomad" || source == "" || source == "consul") &&
-  !nomad_api_error && !has("job file", "job struct") && level != "debug"
+  "Error using server.oidc_issuer", "Failed to parse log rotation duration", "Error parsing retry interval",
+  "only one server.keyring can be active", "invalid bridge_network_subnet") || text startsWith "Error loading /") &&
+  event == "" && (source == "nomad" || source == "" || source == "consul") && !nomad_api_error && !has("job file",
+  "job struct") && level != "debug"
 capture:
   file: extract(text, `([\w./\\:-]+\.(?:hcl|json))`)
 explains: [agent-start-failed]
@@ -29,6 +30,9 @@ tests:
       ==> Loaded configuration from /etc/nomad.d/agent.hcl
   - fires: true
     log: '==> Failed to parse log rotation duration: time: missing unit in duration "24"'
+  - fires: true
+    log: |
+      ==> Error starting agent: client setup failed: invalid bridge_network_subnet: invalid CIDR address: 10.90.0.0
 ---
 id: agent-config-syntax
 title: The agent's configuration has a syntax error

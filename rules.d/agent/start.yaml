@@ -143,8 +143,10 @@ id: agent-network-interface-missing
 title: The client cannot find its network interface
 severity: critical
 per: node
-when: has("Error while detecting network interface", "invalid interface name") && !has("cni", "CNI")
-explains: [agent-start-failed, agent-config-invalid]
+when: >-
+  has("Error while detecting network interface", "invalid interface name",
+  "failed to determine interface attached to default route") && !has("cni", "CNI")
+explains: [agent-start-failed, agent-config-invalid, agent-fingerprint-failed]
 cause: >-
   `network_interface` names an interface that does not exist, or it is unset and no default route could be found, which
   also happens when the `ip` command is missing.
@@ -158,6 +160,9 @@ tests:
   - fires: false
     log: |
       [DEBUG] client.fingerprint_mgr.network: detected interface IP: interface=eth0 IP=10.8.0.7
+  - fires: true
+    log: |
+      ==> Error starting agent: client setup failed: fingerprinting failed: no network_interface given and failed to determine interface attached to default route
 ---
 id: agent-fingerprint-failed
 title: The client cannot take stock of its host
@@ -314,3 +319,22 @@ tests:
   - fires: false
     log: |
       cart: /lib64/libc.so.6: version `GLIBC_2.34' not found (required by cart)
+---
+id: agent-dev-connect-unmet
+title: The agent cannot run with -dev-connect
+severity: critical
+per: node
+when: has("-dev-connect uses network namespaces", "-dev-connect requires a", "-dev-connect is only supported on linux")
+explains: [agent-start-failed]
+cause: >-
+  `-dev-connect` needs Linux, root, and a `consul` binary in the agent's PATH. One of them is missing.
+fix: >-
+  Run `sudo env PATH="$PATH" nomad agent -dev-connect` on Linux, or in a Linux virtual machine. sudo resets PATH
+  otherwise.
+tests:
+  - fires: true
+    log: |
+      ==> -dev-connect requires a 'consul' binary in Nomad's $PATH
+  - fires: false
+    log: |
+      ==> Starting Nomad agent...

@@ -144,3 +144,23 @@ tests:
   - fires: false
     log: |
       [INFO]  nomad: setting up raft bolt store: no_freelist_sync=false
+---
+id: agent-raft-backend-changed
+title: The server's Raft log is in another format than configured
+severity: critical
+per: node
+when: has("existing BoltDB raft store found")
+explains: [agent-raft-store-failed, agent-start-failed]
+cause: >-
+  The configuration asks for the WAL log store, but the data directory holds a BoltDB one. The server will not start on
+  an empty log.
+fix: >-
+  With the server stopped, run the `nomad operator raft migrate-backend` command that the error gives, one server at a
+  time. Or set the log store back to BoltDB. Do not delete `raft.db`.
+tests:
+  - fires: true
+    log: |
+      ==> Error starting agent: server setup failed: Failed to start Raft: existing BoltDB raft store found at /srv/nomad/server/raft/raft.db
+  - fires: false
+    log: |
+      [INFO]  nomad: setting up raft bolt store: no_freelist_sync=false

@@ -155,7 +155,9 @@ id: acl-gc-denied
 title: The servers' garbage collection fails
 severity: warning
 per: cluster
-when: has("job reap failed", "eval reap failed", "node reap failed", "deployment reap failed") && !leader_changing
+when: >-
+  has("job reap failed", "eval reap failed", "node reap failed", "deployment reap failed") && !leader_changing ||
+  has("failed to GC plugin") && has("Permission denied")
 unless:
   - {when: server_stopping, per: cluster, within: 30s}
   - {when: agent_stopping, per: node, within: 1m}
@@ -167,6 +169,8 @@ cause: >-
 fix: >-
   Run `nomad system gc` with a management token. If the error goes on without elections, upgrade all servers to the same
   current patch release.
+references:
+  - https://github.com/hashicorp/nomad/issues/11162
 tests:
   - fires: true
     log: |
@@ -174,6 +178,9 @@ tests:
   - fires: false
     log: |
       [ERROR] core.sched: eval reap failed: error="node is not the leader"
+  - fires: true
+    log: |
+      [ERROR] core.sched: failed to GC plugin: plugin_id=nas error="rpc error: Permission denied"
 ---
 id: keyring-key-missing
 title: A root key is missing from the servers' keyring

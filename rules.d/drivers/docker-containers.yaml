@@ -106,7 +106,8 @@ severity: critical
 per: alloc
 when: >-
   has("requested docker runtime", "requested runtime \"", "unknown or invalid runtime name",
-  "Unknown runtime specified", "conflicting runtime requests", "could not select device driver") && source != "task"
+  "Unknown runtime specified", "conflicting runtime requests", "could not select device driver",
+  "unresolvable CDI devices") && source != "task"
 capture:
   runtime: 'extract(text, `runtime(?: name:| specified)? "?([\w.-]+)`)'
 explains: [task-driver-failure, docker-setting-rejected]
@@ -115,13 +116,17 @@ cause: >-
   `allow_runtimes` does not list. A GPU `device` asks for the nvidia runtime by itself.
 fix: >-
   Install the runtime and register it in daemon.json (for GPUs, the NVIDIA Container Toolkit and `nvidia-ctk runtime
-  configure`), restart Docker, and add it to `allow_runtimes`. `docker info` lists the runtimes.
+  configure`), restart Docker, and add it to `allow_runtimes`. `docker info` lists the runtimes. For a CDI device, run
+  `nvidia-ctk cdi generate`.
 tests:
   - fires: true
     log: 'Driver Failure: Failed to create container configuration for image "shop/cart:7": requested runtime "runsc" is not allowed'
     captures: {runtime: runsc}
   - fires: false
     log: 'Driver Failure: OCI runtime create failed: unknown'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 4be1: API error (500): CDI device injection failed: unresolvable CDI devices nvidia.com/gpu=0" failed=false
 ---
 id: docker-gpu-hook-failed
 title: The NVIDIA container runtime cannot set up a GPU

@@ -306,3 +306,21 @@ tests:
     log: '[WARN]  client.driver_mgr.docker: failed to get Docker system info: driver=docker error="Error response from daemon: internal error"'
   - fires: false
     log: '[ERROR] client.driver_mgr.docker: failed to inspect container: driver=docker error="No such container: 41be07"'
+---
+id: docker-authorization-plugin-denied
+title: A Docker authorization plugin refuses Nomad's request
+severity: critical
+per: alloc
+when: has("authorization denied by plugin") && source != "task"
+explains: [task-driver-failure, image-pull-failed]
+cause: The daemon runs an authorization plugin, and its policy forbids this container or call.
+fix: >-
+  Change the task to meet the policy that the error names, or allow Nomad in the plugin. See `authorization-plugins` in
+  daemon.json.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to create container: API error (403): authorization denied by plugin gate: privileged containers are refused" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to create container: API error (409): name in use" failed=false

@@ -164,10 +164,10 @@ id: exec-text-file-busy
 title: A task's binary was still open for writing when it was started
 severity: warning
 per: alloc
-when: exec_launch_failure && has("text file busy")
+when: exec_launch_failure && has("text file busy", "being used by another process")
 explains: [exec-launch-failed]
 cause: >-
-  Linux does not execute a file that a process holds open for writing. Another task or a deployment tool was still
+  The system does not execute a file that a process holds open for writing. Another task or a deployment tool was still
   copying the binary.
 fix: >-
   Write the binary under another name and rename it into place, or fetch it in a `prestart` task. A restart usually
@@ -177,6 +177,9 @@ tests:
     log: 'Driver Failure: failed to launch command with executor: fork/exec /opt/cart/run: text file busy'
   - fires: false
     log: 'Driver Failure: failed to launch command with executor: fork/exec /opt/cart/run: permission denied'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to launch command with executor: rpc error: code = Unknown desc = failed to start command path=\"ledger.exe\": The process cannot access the file because it is being used by another process." failed=false
 ---
 id: exec-needs-root
 title: The exec and java drivers are off, because the client is not root
@@ -551,3 +554,29 @@ tests:
     log: '[WARN]  client.driver_mgr.qemu: could not connect to qemu monitor: pid=4120 error="connection refused"'
   - fires: false
     log: '[DEBUG] client.driver_mgr.qemu: sending graceful shutdown command to qemu monitor socket'
+---
+id: exec-windows-user-refused
+title: Windows does not start the task as the user it needs
+severity: critical
+per: alloc
+when: >-
+  exec_launch_failure && has("user name must contain domain", "failed to create user token",
+  "The requested operation requires elevation", "The user name or password is incorrect",
+  "A required privilege is not held")
+explains: [exec-launch-failed, task-driver-failure]
+cause: >-
+  The task's `user` is not an account that Nomad can log on without a password, or the program needs rights that the
+  agent lacks.
+fix: >-
+  Write `user` as `DOMAIN\name` with a service account, such as `NT AUTHORITY\LocalService`, or leave it out. Run the
+  agent as a service under LocalSystem.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to launch command with executor: rpc error: code = Unknown desc = user name must contain domain" failed=false
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to launch command with executor: rpc error: code = Unknown desc = failed to start command path=\"ledger.exe\": The requested operation requires elevation." failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="failed to launch command with executor: rpc error: code = Unknown desc = file ledger.exe not found" failed=false

@@ -528,3 +528,23 @@ tests:
   - fires: false
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `reg.shop.test/cart:7`: manifest unknown" failed=false
+---
+id: image-registry-answer-invalid
+title: Something other than the registry answers an image pull
+severity: critical
+per: alloc
+when: has("error parsing HTTP ") && has("response body") && has("Failed to pull", "pulling image", "failed pulling")
+explains: [image-pull-failed, task-driver-failure]
+cause: >-
+  Docker got a web page or plain text where it expects the registry's JSON. A proxy or firewall answered, the host or
+  path is not a registry's, or the registry blocks this address.
+fix: >-
+  Check the image's host, port and path. Run `curl -i https://HOST/v2/` on the node: a registry answers 200 or 401. Add
+  the host to the daemon's `NO_PROXY`, or mend the route in the reverse proxy.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `hub.corp.test/ledger:4`: API error (500): error parsing HTTP 403 response body: invalid character '<' looking for beginning of value" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to pull `hub.corp.test/ledger:4`: API error (404): manifest unknown" failed=false

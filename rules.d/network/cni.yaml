@@ -518,3 +518,44 @@ tests:
     log: '[WARN]  client.alloc_runner.runner_hook: error from cni.Remove; attempting manual iptables cleanup: alloc_id=7c41d9aa-20be-4e55-b0c3-6a9f12e8d470 err="exit status 4"'
   - fires: false
     log: '[DEBUG] client.alloc_runner.runner_hook: received result from CNI: alloc_id=7c41d9aa-20be-4e55-b0c3-6a9f12e8d470'
+---
+id: cni-not-privileged
+title: The agent may not configure the node's network
+severity: critical
+per: alloc
+when: >-
+  has("failed to configure network") && (has("operation not permitted") && has("failed to create bridge",
+  "failed to make veth pair", "failed to create macvlan") || has("/proc/sys/net/") && has("read-only file system",
+  "permission denied"))
+explains: [network-setup-failed]
+cause: >-
+  The CNI plugins run with the agent's rights. It is not root, or it runs in a container or a systemd sandbox that keeps
+  it from making interfaces or writing to /proc/sys.
+fix: >-
+  Run the client as root on the host, or in a privileged container with the host's network. Remove
+  `ProtectKernelTunables` and `CapabilityBoundingSet` from its unit.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to configure networking for alloc: failed to configure network: plugin type=\"bridge\" failed (add): failed to enable forwarding: open /proc/sys/net/ipv4/ip_forward: read-only file system" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to configure networking for alloc: failed to configure network: timed out" failed=false
+---
+id: network-bridge-full
+title: A bridge has no port left
+severity: critical
+per: node
+when: has("exchange full") && has(" bridge")
+explains: [network-setup-failed, network-docker-endpoint-failed, task-driver-failure]
+cause: A Linux bridge takes 1023 interfaces. The node runs that many allocations, or keeps the interfaces of dead ones.
+fix: >-
+  Count them with `bridge link | wc -l`. If most are left over, drain and reboot the node. Otherwise spread the
+  allocations over more nodes.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to configure networking for alloc: failed to configure network: plugin type=\"bridge\" failed (add): failed to connect \"veth93ab\" to bridge nomad: exchange full" failed=false
+  - fires: false
+    log: |
+      nomad: port 3(veth93ab) entered forwarding state

@@ -93,9 +93,9 @@ per: alloc
 when: >-
   has("failed to configure network manager", "hostname cannot be set on task group",
   "want to initiate networking but only one", "hostname is not currently supported on driver", "conflicting options: ",
-  "host_network and bridge network mode are mutually exclusive") || (has("network hostname") &&
-  has("not a valid DNS name"))
-explains: [network-setup-failed, task-driver-failure]
+  "does not implement network management RPCs", "host_network and bridge network mode are mutually exclusive") ||
+  (has("network hostname") && has("not a valid DNS name")) || has("does not support") && has(" networking mode")
+explains: [network-setup-failed, task-driver-failure, network-namespace-failed]
 cause: >-
   The group's `network` block asks for something that its mode or a task's driver cannot do, such as a `hostname`
   without bridge mode, or a task-level DNS, port or network setting inside a shared namespace.
@@ -109,6 +109,12 @@ tests:
     log: '[ERROR] client: error running new alloc: alloc_id=9b7559ae-dd4d-4f75-9d7a-85f8dc13d548 error="failed to configure network manager: hostname cannot be set on task group using \"host\" networking mode"'
   - fires: false
     log: 'Setup Failure: failed to setup alloc: pre-run hook "network" failed: failed to configure networking for alloc: failed to configure network: no interface with an address'
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to create network for alloc: driver jail does not implement network management RPCs" failed=false
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: task ledger does not support \"bridge\" networking mode" failed=false
 ---
 id: network-docker-network-missing
 title: The Docker network that a task names does not exist

@@ -409,3 +409,39 @@ tests:
   - fires: false
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = exit status 1" failed=false
+---
+id: csi-filesystem-mismatch
+title: A volume holds another filesystem than the job asks for
+severity: critical
+per: alloc
+when: has("failed to mount the volume as") && has("already contains")
+explains: [csi-node-mount-failed, csi-mount-failed, csi-mount-command-failed]
+cause: The disk is already formatted, and the plugin will not format it again or mount it as another type.
+fix: >-
+  Set `fs_type` in the volume's `mount_options`, in the job and in the volume's specification, to the type that the
+  error names last. Do not format the disk: that erases it.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = failed to mount the volume as \"xfs\", it already contains ext4. Mount error: exit status 32" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = timed out" failed=false
+---
+id: csi-rbd-features-unsupported
+title: The kernel cannot map a Ceph image with these features
+severity: critical
+per: alloc
+when: has("RBD image feature set mismatch", "image uses unsupported features")
+explains: [csi-node-mount-failed, csi-mount-failed]
+cause: The RBD image has features that this node's kernel does not know, such as object-map or fast-diff.
+fix: >-
+  Turn them off with `rbd feature disable POOL/IMAGE object-map fast-diff deep-flatten`, and create volumes with the
+  parameter `imageFeatures = "layering"`. A newer kernel also helps.
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = rbd: map failed: RBD image feature set mismatch" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = rbd: image not found" failed=false

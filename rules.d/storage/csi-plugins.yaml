@@ -56,7 +56,7 @@ when: >-
   "has not fingerprinted on this client", "no healthy controllers for CSI plugin", "no CSI plugin named",
   "failed to find clients running controller plugin", "failed to find instances of controller plugin",
   "failed to find storage provider info") || has("did not become ready") && has("csi-") || has("csi_hook") &&
-  has("failed: Plugin not found")
+  has("failed: Plugin not found", "error: plugin not found: ")
 explains: [csi-mount-failed, csi-unmount-failed, csi-claim-release-failed]
 cause: >-
   The request needs the volume's node plugin on this client, or a healthy controller, and none is registered. After a
@@ -77,6 +77,9 @@ tests:
   - fires: true
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: Plugin not found" failed=false
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: claiming volumes: could not claim volume books: rpc error: plugin not found: nas" failed=false
 ---
 id: csi-plugin-in-use
 title: A CSI plugin cannot be removed while volumes use it

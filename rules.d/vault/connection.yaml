@@ -180,3 +180,24 @@ tests:
     log: '[ERROR] client.vault: error creating vault client: error="first path segment in URL cannot contain colon"'
   - fires: false
     log: '[INFO]  client.fingerprint_mgr.vault: Vault is available'
+---
+id: vault-redirect-downgrade
+title: A Vault standby redirects from HTTPS to HTTP
+severity: critical
+per: cluster
+when: has("redirect would cause protocol downgrade")
+explains: [vault-api-error, vault-token-failed, template-vault-query-failed]
+cause: >-
+  The active server advertises an `http://` address, and a client that came over HTTPS refuses to follow the redirect.
+fix: >-
+  Set `api_addr` (or `VAULT_API_ADDR`) on every server to its `https://` address, or to that of the load balancer that
+  ends TLS, and restart them.
+references:
+  - https://github.com/hashicorp/vault/issues/1184
+tests:
+  - fires: true
+    log: |
+      Error listing secrets engines: redirect would cause protocol downgrade
+  - fires: false
+    log: |
+      [INFO]  core: entering standby mode

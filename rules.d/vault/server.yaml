@@ -142,10 +142,10 @@ id: vault-no-active-node
 title: Vault has no active node
 severity: critical
 per: cluster
-when: has("active cluster node not found", "but active node not found")
+when: has("active cluster node not found", "but active node not found", "no active Vault instance found")
 underlying: true
 explains: [vault-token-failed, vault-token-renewal-failed, vault-client-not-active, template-vault-query-failed,
-  vault-raft-join-failed, vault-agent-login-failed, vault-proxy-error]
+  vault-raft-join-failed, vault-agent-login-failed, vault-proxy-error, vault-api-error]
 cause: >-
   A standby got the request and knows no leader to forward it to. No server holds the HA lock: Raft has lost its
   quorum, the storage backend is down, or the other servers are sealed.
@@ -153,6 +153,8 @@ fix: >-
   Run `vault status` on every server, and unseal or start enough of them for a quorum. With Consul storage, check that
   Consul has a leader. Check that `cluster_addr` (port 8201) is reachable between them. If most Raft peers are gone for
   good, recover with `peers.json`.
+references:
+  - https://github.com/hashicorp/vault/issues/2055
 tests:
   - fires: true
     log: |
@@ -160,6 +162,14 @@ tests:
   - fires: false
     log: |
       [INFO]  core: entering standby mode
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: GET https://vault.corp.test:8200/v1/kv/data/ledger
+      Code: 503. Errors:
+
+      * no active Vault instance found
 ---
 id: vault-forwarding-failed
 title: A Vault standby cannot forward requests to the active node
@@ -370,3 +380,31 @@ tests:
   - fires: false
     log: |
       [INFO]  core: seal migration complete
+---
+id: vault-audit-device-failed
+title: Vault cannot open or write to an audit device
+severity: critical
+per: cluster
+when: >-
+  has("failed to create audit entry", "failed to setup audit table", "backend failed to log request",
+  "backend failed to log response", "audit backend failed test message", "audit sanity check failed")
+explains: [vault-unseal-setup-failed, vault-api-error]
+cause: >-
+  The device's file, socket or syslog cannot be reached from this server. When no other device works, Vault refuses
+  requests and cannot become active.
+fix: >-
+  Audit devices are shared by the whole cluster, so prepare every server: create the log's folder and give it to Vault's
+  user, or start the syslog or socket listener. Send SIGHUP after moving the file. Keep a second device enabled.
+tests:
+  - fires: true
+    log: |
+      [ERROR] core: failed to create audit entry: path=trail/ error="Unix syslog delivery error"
+  - fires: true
+    log: |
+      [ERROR] core: post-unseal setup failed: error="failed to setup audit table"
+  - fires: true
+    log: |
+      [ERROR] audit: backend failed to log request: backend=trail/ error="open /srv/trail/audit.log: permission denied"
+  - fires: false
+    log: |
+      [INFO]  core: enabled audit backend: path=trail/ type=file

@@ -346,14 +346,16 @@ id: vault-entry-too-large
 title: An entry is too large for Vault's storage
 severity: warning
 per: cluster
-when: has("put failed due to value being too large")
+when: has("put failed due to value being too large", "Item size has exceeded the maximum allowed size")
 explains: [vault-api-error, vault-rollback-failed]
 cause: >-
-  The storage backend limits each entry: 1 MiB with Raft and 512 KiB with Consul by default. A large secret reaches
-  that, and so do a long CRL or a mount table with very many mounts.
+  The storage backend limits each entry: 1 MiB with Raft and 512 KiB with Consul by default, and 400 KB with DynamoDB. A
+  large secret reaches that, and so do a long CRL or a mount table with very many mounts.
 fix: >-
   Split the secret or keep the file elsewhere, or tidy the PKI mount. Otherwise raise `max_entry_size` in the Raft
   `storage` block, or `kv_max_value_size` and `txn_max_req_len` in Consul, at a cost to stability.
+references:
+  - https://github.com/hashicorp/vault/issues/23793
 tests:
   - fires: true
     log: |
@@ -371,6 +373,14 @@ tests:
       Code: 500. Errors:
 
       * internal error
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/kv/data/ledger
+      Code: 500. Errors:
+
+      * ValidationException: Item size has exceeded the maximum allowed size
 ---
 id: vault-snapshot-refused
 title: A Vault snapshot cannot be saved or restored
@@ -391,3 +401,25 @@ tests:
   - fires: false
     log: |
       [INFO]  storage.raft: snapshot complete up to: index=9120
+---
+id: vault-dynamodb-throttled
+title: DynamoDB throttles Vault's storage
+severity: critical
+per: cluster
+when: has("ProvisionedThroughputExceededException") && source != "task"
+explains: [vault-api-error, vault-unseal-setup-failed, vault-rollback-failed]
+cause: >-
+  The table has less capacity than Vault uses. A table that Vault creates gets 5 read and 5 write units, and loading the
+  leases after an unseal needs far more.
+fix: >-
+  Switch the table to on-demand billing, or raise its capacity in AWS. `read_capacity` and `write_capacity` only count
+  when Vault creates the table.
+references:
+  - https://github.com/hashicorp/vault/issues/5872
+tests:
+  - fires: true
+    log: |
+      [ERROR] expiration: error restoring leases: error="failed to scan for leases: ProvisionedThroughputExceededException: rate exceeded"
+  - fires: false
+    log: |
+      [INFO]  expiration: lease restore complete
