@@ -202,7 +202,7 @@ fix: >-
   Register every instance with an IP address, or register one host name that resolves to them all and set
   `envoy_dns_discovery_type = "STRICT_DNS"` on the gateway.
 references:
-  - https://github.com/hashicorp/consul/blob/main/agent/proxycfg/state.go
+  - https://github.com/hashicorp/consul/blob/016c5611d11b8110852e9ab8eb5c9a2e8caaeb0c/agent/proxycfg/state.go
 tests:
   - fires: true
     log: |
@@ -225,7 +225,7 @@ fix: >-
   Manage this destination with `consul config write` and a `service-intentions` entry (in Terraform,
   `consul_config_entry` in place of `consul_intention`), or use `/v1/connect/intentions/exact`.
 references:
-  - https://github.com/hashicorp/consul/blob/main/agent/consul/state/intention.go
+  - https://github.com/hashicorp/consul/blob/05d5ec480497a0b0952eba2de5305e611cfb6d73/agent/consul/state/intention.go
 tests:
   - fires: true
     log: |

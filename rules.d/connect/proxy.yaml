@@ -246,7 +246,7 @@ fix: >-
   Correct the key that the error names in the job's `proxy { config }` or in `proxy-defaults`. Keys that end in `_ms`
   take a number, and those in `_json` a string.
 references:
-  - https://github.com/hashicorp/consul/blob/main/agent/xds/clusters.go
+  - https://github.com/hashicorp/consul/blob/003c72db670955b4f87045eeb07f1a59036a9956/agent/xds/clusters.go
 tests:
   - fires: true
     log: |

@@ -209,7 +209,8 @@ severity: critical
 per: node
 when: >-
   (has("SSLV3_ALERT_BAD_CERTIFICATE", "TLSV1_ALERT_CERTIFICATE_REQUIRED", "TLSV1_CERTIFICATE_REQUIRED") && xds_link) ||
-  (has("Server.Serve failed to") && has("client didn't provide a certificate"))
+  (has("Server.Serve failed to") && has("client didn't provide a certificate") && (source == "consul" || logger ==
+  "agent"))
 explains: [connect-xds-stream-closed, connect-grpc-proxy-reset, tls-handshake-failed]
 cause: >-
   `verify_incoming` applies to Consul's gRPC listener, often inherited from `tls.defaults`. Envoy's bootstrap holds no
@@ -229,6 +230,9 @@ tests:
   - fires: true
     log: |
       [WARN]  agent: grpc: Server.Serve failed to complete security handshake from "127.0.0.1:40522": tls: client didn't provide a certificate
+  - fires: false
+    log: |
+      [WARN]  ledger: grpc: Server.Serve failed to complete security handshake from "10.4.0.9:40522": tls: client didn't provide a certificate
 ---
 id: connect-xds-ca-untrusted
 title: Envoy does not trust the TLS certificate of Consul's gRPC port

@@ -9,8 +9,9 @@ when: >-
   "Failed to create new policy", "Failed to create new role", "Failed to retrieve the token list",
   "Failed to retrieve the policy list", "Error leaving: ", "Error force leaving: ", "Error reloading: ",
   "Error listing datacenters", "Error listing services", "Error saving snapshot", "Error deregistering service",
-  "Error creating intention", "Error toggling maintenance", "Error getting peers: ", "Error querying agent: ",
-  "Failed to create new binding rule", "Failed to create new auth method", "Error listing nodes: ")
+  "Error creating intention", "Error toggling maintenance", "Error getting peers: ",
+  "Error querying agent: Unexpected response", "Failed to create new binding rule", "Failed to create new auth method",
+  "Error listing nodes: ")
 ---
 define: consul_anonymous
 when: has("anonymous token lacks permission", "00000000-0000-0000-0000-000000000002' lacks permission")
@@ -51,8 +52,6 @@ fix: >-
   ID`, and add {{permission|the missing right}} to its policy. Nomad's own token (`consul { token }`) needs
   `service:write` (`service_prefix ""`), `agent:read` and `node:read`; servers also need `acl:write` and `mesh:write`
   for Connect. With workload identity, mend the binding rule's role.
-references:
-  - https://github.com/hashicorp/consul-k8s/issues/2033
 tests:
   - fires: true
     log: |
@@ -507,13 +506,14 @@ for: 20s
 explains: [consul-streaming-failed]
 cause: >-
   A blocking health query left a stream subscription in the agent, and its ACL token has since been deleted or has
-  expired. That is usual when an allocation with a template and a workload identity has stopped: the agent retries for
-  about 20 minutes, and no harm is done.
+  expired. That is usual when an allocation with a template and a workload identity has stopped: the agent goes on
+  retrying, and no harm is done.
 fix: >-
   If the `key` was watched by a stopped allocation, wait, or set `use_streaming_backend = false` on the client agent to
   end the lines. If a running task or proxy has stale instances, give it a valid token (`nomad alloc stop`), and take
-  `MaxTokenTTL` off the auth method. Across a peering, upgrade Consul.
+  `MaxTokenTTL` off the auth method.
 references:
+  - https://github.com/hashicorp/consul/issues/22515
   - https://github.com/hashicorp/consul/pull/23606
   - https://github.com/hashicorp/consul/issues/22284
 tests:
@@ -561,7 +561,7 @@ fix: >-
   Upgrade the client library, Ansible module or Terraform provider, or call `/v1/acl/token` and `/v1/acl/policy`. In
   Vault's Consul secrets engine, give the role `consul_policies` in place of `policy` and `token_type`.
 references:
-  - https://developer.hashicorp.com/consul/docs/v1.21.x/secure/acl/troubleshoot
+  - https://github.com/hashicorp/consul/blob/1782872912686a48d3e1aa5079d0effe854212f1/agent/acl_endpoint_legacy.go
 tests:
   - fires: true
     log: |

@@ -445,7 +445,7 @@ cause: >-
 fix: >-
   Set `enable_syslog = false` and drop `-syslog`, or start rsyslog or journald before Consul.
 references:
-  - https://github.com/hashicorp/consul/blob/main/logging/logger.go
+  - https://github.com/hashicorp/consul/blob/06016e662a57d40183298314261631ef7fcc899f/logging/logger.go
 tests:
   - fires: true
     log: |
@@ -459,12 +459,11 @@ title: Consul cannot reach its telemetry sink
 severity: warning
 per: node
 when: >-
-  has("failed connection to datadog sink", "failed configure sinks") || (has("failed to initialize telemetry") &&
-  has("lookup ") && source in ["", "consul"])
+  has("failed configure sinks") || (has("failed to initialize telemetry") && has("lookup ") && source in ["", "consul"])
 explains: [agent-start-failed, agent-service-failed, consul-unreachable]
 cause: >-
-  The host name in `dogstatsd_addr`, `statsd_address` or `statsite_address` does not resolve. Older agents exit at
-  start; newer ones retry and send no metrics meanwhile.
+  The host name in a sink's address, usually `dogstatsd_addr`, does not resolve. Older agents exit at start; newer ones
+  retry and send no metrics meanwhile.
 fix: >-
   Use an IP address, or a name that resolves without Consul's own DNS. Set `telemetry { retry_failed_connection = true
   }` so that the agent starts all the same.

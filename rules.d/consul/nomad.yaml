@@ -255,7 +255,7 @@ tests:
       +1s [INFO]  consul.sync: successfully updated services in Consul
   - fires: false
     log: |
-      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID"
+      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID \"_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy\". Ensure that the service ID is passed, not the service name."
 ---
 id: consul-deregister-failed
 title: Nomad could not remove its own service or checks from Consul as it stopped

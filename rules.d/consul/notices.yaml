@@ -116,7 +116,7 @@ tests:
       [ERR] consul: "Catalog.Deregister" RPC failed to server 10.4.0.2:8300: rpc error making call: Unknown check 'service:ledger-1'
   - fires: true
     log: |
-      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID"
+      [ERROR] agent.http: Request error: method=PUT url=/v1/agent/service/deregister/_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy from=127.0.0.1:40218 error="Unknown service ID \"_nomad-task-5d1c7e90-3b2a-4f6e-8c11-a94be07d2f63-group-shop-cart-http-sidecar-proxy\". Ensure that the service ID is passed, not the service name."
 ---
 id: consul-dns-empty-answer
 title: A DNS query to Consul had no answer
@@ -245,14 +245,14 @@ title: Consul holds a lock back for its lock-delay
 severity: info
 per: node
 when: >-
-  has("due to lock-delay")
+  has("due to lock-delay") && has("Rejecting lock of")
 cause: >-
   The session that held the key was invalidated, and nobody may take the lock for its `LockDelay`, 15 seconds by
   default.
 fix: >-
   Nothing to do: the caller retries. Release locks before stopping, or shorten `LockDelay`, for a faster failover.
 references:
-  - https://developer.hashicorp.com/consul/api-docs/session
+  - https://github.com/hashicorp/consul/issues/4508
 tests:
   - fires: true
     log: |

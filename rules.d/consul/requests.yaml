@@ -216,7 +216,7 @@ severity: warning
 per: node
 when: >-
   has("method GET not allowed", "method POST not allowed", "method PUT not allowed", "method DELETE not allowed",
-  "method HEAD not allowed") && (source == "consul" || has("consul", "/v1/", "405"))
+  "method HEAD not allowed") && (source == "consul" || has("consul", "/v1/", "response code: 405", "[405 Method"))
 cause: >-
   Since 1.0, Consul checks the method of each request and answers 405. Old client libraries register, deregister and
   pass checks with GET or POST.
@@ -233,6 +233,9 @@ tests:
   - fires: true
     log: |
       Unexpected response code: 405 (method POST not allowed)
+  - fires: false
+    log: |
+      cart: method POST not allowed on /basket after 1405ms
 ---
 id: consul-request-body-invalid
 title: Consul refuses a request whose body is malformed or incomplete
@@ -380,7 +383,7 @@ severity: warning
 per: cluster
 when: >-
   has("failed to decompress snapshot", "failed checking integrity of snapshot", "failed to read snapshot file") &&
-  !has("Failed to restore from snapshot", ":4646", "nomad", "vault")
+  !has("Failed to get restore snapshot", "Error inspecting snapshot", ":4646", "nomad", "vault")
 explains: [consul-snapshot-failed]
 cause: >-
   A snapshot is a gzip archive with checksums. This one is corrupt, cut short or repacked, or the request's body was not
@@ -402,6 +405,9 @@ tests:
   - fires: false
     log: |
       Error saving snapshot: Unexpected response code: 500 (failed to stream snapshot: EOF)
+  - fires: false
+    log: |
+      Failed to get restore snapshot: Unexpected response code: 500 (failed to read snapshot file: unexpected EOF)
 ---
 id: consul-dns-name-unresolved
 title: A program cannot resolve the Consul name {{name|in the evidence}}
@@ -446,7 +452,7 @@ title: A Consul DNS answer is too large to send
 severity: warning
 per: node
 when: >-
-  has("dns: message too large", "dns: buffer size too small") && has("failed to respond")
+  has("dns: message too large") && has("failed to respond")
 explains: [consul-dns-name-unresolved]
 cause: >-
   The service has more instances than fit in one DNS message, so the resolver gets no answer.
@@ -474,8 +480,6 @@ cause: >-
 fix: >-
   Set `ui_config { enabled = true }` or pass `-ui`, and restart the agent. To reach it from another host, set
   `client_addr` too.
-references:
-  - https://github.com/hashicorp/consul/blob/main/agent/http.go
 tests:
   - fires: true
     log: |
@@ -485,18 +489,17 @@ tests:
       ==> Consul agent running!
 ---
 id: consul-namespace-missing
-title: A registration or request names a Consul namespace or partition that does not exist
+title: A registration or request names a Consul namespace that does not exist
 severity: critical
 per: node
 when: >-
-  has("rpc error making call: Namespace ", "rpc error making call: Partition ", "(Namespace \"", "(Partition \"") &&
-  has("does not exist") && has("rpc error making call", "consul")
+  has("rpc error making call: Namespace ") && has("does not exist")
 explains: [consul-anti-entropy-failed, consul-sync-failed, rpc-failed]
 cause: >-
   The agent accepts a service in any namespace, and the servers then refuse it, so it never reaches the catalog.
 fix: >-
-  Create it with `consul namespace create -name NAME` (or `consul partition create`), or correct `namespace` in the
-  service or in the job's consul block.
+  Create it with `consul namespace create -name NAME`, or correct `namespace` in the service or in the job's consul
+  block.
 references:
   - https://github.com/hashicorp/consul/issues/8123
 tests:

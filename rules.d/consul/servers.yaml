@@ -407,17 +407,15 @@ title: A caller of Consul uses an API that the other side's version lacks
 severity: warning
 per: cluster
 when: >-
-  has("unknown service hashicorp.consul.", "unknown service subscribe.StateChangeSubscription") ||
-  (has("error querying Consul checks") && has("time: invalid duration"))
+  has("unknown service hashicorp.consul.") || (has("error querying Consul checks") && has("time: invalid duration"))
 for: 30s
-explains: [consul-streaming-failed, consul-dataplane-no-server, consul-sync-failed, connect-proxy-watch-failed]
+explains: [consul-dataplane-no-server, consul-sync-failed, connect-proxy-watch-failed]
 cause: >-
   The two sides disagree about an API: a server, perhaps in the primary datacenter, is older than the caller, has the
   feature off, or a client agent was dialled in place of a server.
 fix: >-
   Compare versions in `consul members` and `consul members -wan`. Upgrade the primary datacenter's servers first, then
-  the other servers, then clients, dataplanes and Nomad. Streaming needs `rpc { enable_streaming = true }` on the
-  servers.
+  the other servers, then clients, dataplanes and Nomad.
 references:
   - https://github.com/hashicorp/consul-k8s/issues/1798
   - https://github.com/hashicorp/nomad/issues/5304

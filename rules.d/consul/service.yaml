@@ -4,9 +4,9 @@ when: >-
   (has("Check is now critical", "Check is now warning", "socket connection failed", "TCP connection failed",
   "TCP+TLS connection failed", "Check socket read failed", "Check socket read timed out") || (has("HTTP request failed")
   && text contains "heck") || has("agent: http request failed '", "\"Output\": \"dial tcp ", "\"Output\":\"dial tcp ")
-  || (has("\"Output\": \"Get ", "\"Output\":\"Get ") && !has("x509: ", "tls: ", "HTTPS client")) ||
-  (has("is now critical", "is now warning") && (source == "consul" || has("agent: Check ")) && !has("missed TTL"))) &&
-  logger != "state.check"
+  || (has("\"Output\": \"Get ", "\"Output\":\"Get ") && extract(text, `"Output": ?"(Get) \\?"?https?://`) != "" &&
+  !has("x509: ", "tls: ", "HTTPS client")) || (has("is now critical", "is now warning") && (source == "consul" ||
+  has("agent: Check ")) && !has("missed TTL"))) && logger != "state.check"
 ---
 id: consul-service-flapping
 title: A Nomad service is registered and deregistered in Consul in a loop
@@ -101,7 +101,7 @@ when: >-
   has("Invalid Service Meta", "Invalid check: ", "Invalid Weights: ", "Check is not valid",
   "refers to non-existent service", "Interval must be > 0 for", "TTL must be > 0 for", "Must provide service name",
   "Missing service name", "Duplicate service registration for") || (agent_start_error && has("Failed to register check",
-  "Failed to register service") && !has("Scripts are disabled", "Invalid service address"))
+  "Failed to register service") && !has("Scripts are disabled", "Invalid service address", "Permission denied"))
 explains: [consul-sync-failed, agent-start-failed]
 cause: >-
   The registration breaks one of Consul's rules, which the error names. Meta keys may hold only letters, digits, `-`
@@ -210,6 +210,12 @@ tests:
   - fires: false
     log: |
           "Output": "TCP connect 10.4.0.17:24310: Success",
+  - fires: false
+    log: |
+          "Output": "GET /items 200",
+  - fires: true
+    log: |
+          "Output": "Get \"http://10.4.0.17:24310/up\": EOF",
 ---
 id: consul-check-ttl-missed
 title: A Consul TTL check was not updated in time
@@ -379,8 +385,8 @@ severity: warning
 per: node
 when: >-
   has("Check failed to invoke", "Check failed to setup") || (has("Output: \"", "\"Output\": \"", "\"Output\":\"") &&
-  extract(text, `Output"?: ?"[^"]*(command not found|sh: [^"]*: not found|executable file not found|fork/exec )`) != "")
-  || (has("agent: Check ") && has("failed to invoke"))
+  extract(text, `Output"?: ?"[^"]*(command not found|sh: [^"]*: not found|executable file not found|fork/exec )`) != ""
+  && !has("HTTP GET ")) || (has("agent: Check ") && has("failed to invoke"))
 explains: [consul-check-failing]
 cause: >-
   The program in the check's `args` is missing, or the agent's user may not execute it, so the check is critical
@@ -400,6 +406,9 @@ tests:
   - fires: true
     log: |
       "Output": "/bin/sh: 1: check-queue: not found",
+  - fires: false
+    log: |
+      "Output": "HTTP GET http://10.4.0.17:24310/up: 200 OK Output: sh: git: not found",
 ---
 id: consul-watched-check-missing
 title: A check that Nomad watches for check_restart is not registered

@@ -159,7 +159,7 @@ tests:
       [2025-03-04 10:15:02.114][1][info][upstream] [source/server/lds_api.cc:82] lds: add/update listener 'http:0.0.0.0:8080'
   - fires: true
     log: |
-      error adding listener '127.0.0.1:15001': multiple filter chains with overlapping matching rules are defined
+      error adding listener '127.0.0.1:15101': multiple filter chains with overlapping matching rules are defined
 ---
 id: envoy-regex-too-large
 title: Envoy rejects a regular expression as too complex
@@ -291,7 +291,6 @@ fix: >-
   --mode validate`. If Consul wrote it unaided, run an Envoy version that this Consul supports, and upgrade Consul.
 references:
   - https://github.com/envoyproxy/envoy/issues/6380
-  - https://github.com/envoyproxy/envoy/issues/9614
 tests:
   - fires: true
     log: |
@@ -314,7 +313,7 @@ fix: >-
   Put `envoy.filters.http.router` at the end of `http_filters`, and your own filters before it. In a Consul extension,
   insert the filter before the router.
 references:
-  - https://envoyproxy.io/docs/envoy/latest/start/quick-start/configuration-static
+  - https://github.com/envoyproxy/envoy/pull/7779
 tests:
   - fires: true
     log: |
@@ -337,8 +336,6 @@ fix: >-
   Add the cluster under `static_resources`, with exactly that name; under Consul, with
   `envoy_extra_static_clusters_json` in the proxy's config or `proxy-defaults`. A gRPC one needs HTTP/2 enabled. Then
   recreate the allocation.
-references:
-  - https://envoyproxy.io/docs/envoy/latest/start/quick-start/configuration-static
 tests:
   - fires: true
     log: |

@@ -152,9 +152,8 @@ title: Envoy has run out of file descriptors
 severity: critical
 per: alloc
 when: >-
-  (has("Too many open files") && (source == "envoy" || has("assert failure", "SOCKET_VALID",
-  "evutil_make_internal_pipe"))) || (has("assert failure: fd != -1", "assert failure: fd_ != -1",
-  "assert failure: result.rc_ != -1") && !has("Details: "))
+  (has("Too many open files") && (source == "envoy" || has("assert failure", "SOCKET_VALID"))) ||
+  (has("assert failure: fd != -1", "assert failure: fd_ != -1") && !has("Details: "))
 explains: [envoy-crashed, host-too-many-files, envoy-upstream-unreachable]
 cause: >-
   Each proxied connection takes two descriptors, and Envoy reached its open files limit (nofile). It drops new

@@ -129,8 +129,7 @@ signals:
       (fields.response_code == "426" && fields.upstream_host == ""))) || has("http1.codec_error",
       "Received bad client magic byte string", "http/1.1 protocol error", "with details low_version",
       "missing_host_header", "unexpected_underscore", "path_normalization_failed", "http1.invalid_characters",
-      "http1.invalid_authority", "http2.invalid.header.field")) && !has("headers_too_large", "too_many_headers",
-      "HPE_HEADER_OVERFLOW")
+      "http2.invalid.header.field")) && !has("headers_too_large", "too_many_headers", "HPE_HEADER_OVERFLOW")
   requests:
     when: source == "access"
     context: true
