@@ -19,11 +19,11 @@ func TestWaitingSignalsChangeNoFinding(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 9))
 	var calm, script strings.Builder
 	for i := range 5000 {
-		fmt.Fprintf(&calm, "0s stopping alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 0xa0000000+i)
+		fmt.Fprintf(&calm, "0s stopping alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 0xa0000000+uint32(i))
 	}
 	for i := range 1200 {
 		word := []string{"stopping", "killed off", "removed", "removed", "restarted"}[random.IntN(5)]
-		fmt.Fprintf(&script, "%dms %s name=%d alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 3600_000+i*40, word, random.IntN(2), 0xb0000000+random.IntN(200))
+		fmt.Fprintf(&script, "%dms %s name=%d alloc_id=%08x-52c8-4e07-9d13-7b6f0a2c4e98;", 3600_000+i*40, word, random.IntN(2), 0x70000000+random.IntN(200))
 	}
 	verdicts := func(lines string) (all []string) {
 		for _, f := range withRules(t, slices.Clone(rules)...).run(strings.TrimSuffix(lines, ";")).Report().Findings {
