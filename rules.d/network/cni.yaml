@@ -559,3 +559,25 @@ tests:
   - fires: false
     log: |
       nomad: port 3(veth93ab) entered forwarding state
+---
+id: cni-conflist-malformed
+title: A CNI network's file is not a list of plugins
+severity: critical
+per: node
+when: has("error parsing configuration list")
+explains: [network-setup-failed]
+cause: >-
+  Nomad reads the file as a configuration list, which needs a `name` and a `plugins` array. This one describes a single
+  plugin, or is not valid JSON.
+fix: >-
+  Wrap the plugin's settings in `"plugins": [ … ]`, beside `cniVersion` and `name`, in a file that ends in `.conflist`.
+  Then restart the client.
+references:
+  - https://github.com/hashicorp/nomad/issues/12120
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to configure networking for alloc: error parsing configuration list: no 'plugins' key" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"network\" failed: failed to configure networking for alloc: timed out" failed=false

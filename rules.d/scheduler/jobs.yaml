@@ -50,7 +50,10 @@ id: job-syntax-error
 title: The job file does not parse
 severity: warning
 per: job
-when: has("Error getting job struct", "Error parsing job file", "Failed to parse job", "error parsing jobspec")
+when: >-
+  has("Error getting job struct", "Error parsing job file", "Failed to parse job", "error parsing jobspec") ||
+  has(".nomad:", ".nomad.hcl:") && has("Argument or block definition required", "; An argument named",
+  "; Blocks of type", "; There is no variable named") && logger == ""
 explains: [job-rejected]
 cause: >-
   The HCL has a syntax error, or an argument or block that this version of the `nomad` command does not know at that
@@ -66,19 +69,27 @@ tests:
   - fires: false
     log: |
       Job validation successful
+  - fires: true
+    log: |
+      ledger.nomad:14,7-12: Unsupported argument; An argument named "portz" is not expected here.
 ---
 id: job-json-invalid
-title: The JSON sent to the jobs API is not a job
+title: A job's JSON is in the wrong form
 severity: warning
 per: job
 when: >-
   has("cannot unmarshal") && has("api.JobRegisterRequest", "api.JobPlanRequest", "Go struct field Job",
-  ".Job.TaskGroups", "api.JobsParseRequest") || has("Job must be specified")
+  ".Job.TaskGroups", "api.JobsParseRequest") || has("Job must be specified") || has("invalid key: Job",
+  "No argument or block type is named \"Job\"")
 explains: [job-rejected, job-syntax-error]
 cause: >-
   The API takes the job's API form inside `{"Job": …}`. That is not HCL written as JSON: its keys differ, and durations
-  are numbers of nanoseconds.
-fix: Produce the body with `nomad job run -output FILE`, or have `/v1/jobs/parse` convert the HCL.
+  are numbers of nanoseconds. `nomad job run` reads HCL unless it is told otherwise.
+fix: >-
+  Produce the body with `nomad job run -output FILE`, or have `/v1/jobs/parse` convert the HCL. Run a file in the API
+  form with `nomad job run -json FILE`.
+references:
+  - https://github.com/hashicorp/nomad/issues/1163
 tests:
   - fires: true
     log: |
@@ -86,6 +97,9 @@ tests:
   - fires: false
     log: |
       json: cannot unmarshal string into Go value of type cart.Order
+  - fires: true
+    log: |
+      Error getting job struct: Error parsing job file from ledger.json: 1 error(s) occurred: * invalid key: Job
 ---
 id: job-variable-unset
 title: The job file uses a variable that has no value

@@ -201,3 +201,28 @@ tests:
   - fires: false
     log: |
       [INFO]  core: entering standby mode
+---
+id: vault-answer-not-json
+title: Something other than Vault answers at Vault's address
+severity: critical
+per: node
+when: >-
+  has("invalid character '<' looking for beginning of value") && has("error looking up token", "vault.read(",
+  "vault.write(", "Error checking seal status", "failed to derive vault token", "auth.handler")
+explains: [vault-api-error, vault-permission-denied, vault-agent-login-failed, vault-token-failed,
+  template-vault-query-failed]
+cause: >-
+  The client got a web page where it expects JSON. The address has a path such as `/ui`, or a proxy or sign-in page
+  answers.
+fix: >-
+  Set `VAULT_ADDR` or `address` to scheme, host and port only. Check it with `curl ADDRESS/v1/sys/health`, and exempt
+  `/v1/` from the proxy's sign-in.
+references:
+  - https://github.com/hashicorp/vault/issues/7943
+tests:
+  - fires: true
+    log: |
+      Error authenticating: error looking up token: invalid character '<' looking for beginning of value
+  - fires: false
+    log: |
+      Error authenticating: error looking up token: EOF

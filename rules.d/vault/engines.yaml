@@ -290,3 +290,35 @@ tests:
   - fires: false
     log: |
       [INFO]  core: successfully mounted: type=kv path=kv/
+---
+id: vault-transit-decrypt-failed
+title: Vault's transit engine cannot decrypt a ciphertext
+severity: warning
+per: cluster
+when: >-
+  has("version is disallowed by policy (too old)") || has("/decrypt/") && has("message authentication failed",
+  "invalid ciphertext")
+explains: [vault-api-error, vault-unseal-key-wrong]
+cause: >-
+  The ciphertext was made with a key version below `min_decryption_version`, or with another key or context, or it was
+  altered.
+fix: >-
+  Use the key and `context` that encrypted it, and keep its `vault:v1:` prefix. For an old version, lower
+  `min_decryption_version` and rewrap the data. A key that was deleted and made again needs a backup.
+tests:
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/transit/decrypt/ledger
+      Code: 400. Errors:
+
+      * cipher: message authentication failed
+  - fires: false
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/sys/unseal
+      Code: 400. Errors:
+
+      * cipher: message authentication failed

@@ -131,10 +131,11 @@ title: An agent or program cannot log in to Vault
 severity: critical
 per: node
 when: >-
-  has("auth.handler: error authenticating", "error getting path or data from method", "invalid role or secret ID",
-  "failed to validate SecretID", "failed to validate credentials", "invalid role ID", "invalid secret id",
-  "CIDR restrictions on the", "failed to determine alias name", "invalid username or password",
-  "service account name not authorized") && has("auth.handler", "Error making API request")
+  has("auth.handler: error authenticating", "error getting path or data from method",
+  "authentication returned nil auth info", "invalid role or secret ID", "failed to validate SecretID",
+  "failed to validate credentials", "invalid role ID", "invalid secret id", "CIDR restrictions on the",
+  "failed to determine alias name", "invalid username or password", "service account name not authorized") &&
+  has("auth.handler", "Error making API request")
 task_output: true
 explains: [vault-api-error, template-vault-token-invalid]
 cause: >-
@@ -161,6 +162,9 @@ tests:
       Code: 400. Errors:
 
       * source address "10.8.3.4" unauthorized by CIDR restrictions on the role
+  - fires: true
+    log: |
+      [ERROR] agent.auth.handler: authentication returned nil auth info: backoff=2s
 ---
 id: vault-lease-not-renewable
 title: Vault cannot renew a lease or token
@@ -235,3 +239,32 @@ tests:
   - fires: false
     log: |
       [INFO]  agent.sink.file: creating file sink
+---
+id: vault-standby-behind
+title: A Vault standby has not yet seen a write that the request needs
+severity: warning
+per: cluster
+when: has("required index state not present")
+explains: [vault-api-error, template-vault-query-failed, vault-token-failed]
+cause: >-
+  The token or secret was just written on the active node, and this performance standby or secondary has not caught up.
+fix: >-
+  Retry on 412, as current clients do. If it lasts, check replication and the standby's disk, or send the requests to
+  the active node.
+tests:
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: GET https://vault.corp.test:8200/v1/kv/data/ledger
+      Code: 412. Errors:
+
+      * required index state not present
+  - fires: false
+    log: |
+      Error making API request.
+
+      URL: GET https://vault.corp.test:8200/v1/kv/data/ledger
+      Code: 503. Errors:
+
+      * Vault is sealed
