@@ -445,3 +445,24 @@ tests:
   - fires: false
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Setup Failure" msg="failed to setup alloc: pre-run hook \"csi_hook\" failed: mounting volumes: rpc error: code = Internal desc = rbd: image not found" failed=false
+---
+id: csi-block-device-mounted-as-folder
+title: A raw block volume is mounted where a folder is expected
+severity: critical
+per: alloc
+when: has("-block-device-") && has("to rootfs at") && has("not a directory")
+explains: [docker-mount-failed, docker-oci-create-failed, task-driver-failure]
+cause: >-
+  With `attachment_mode = "block-device"` the plugin hands over a device file, which cannot be mounted onto a directory.
+fix: >-
+  Set `attachment_mode = "file-system"` in the volume's `capability` and in the job's `volume` block, and register the
+  volume again. To keep the raw device, give a file's path as `destination`.
+references:
+  - https://github.com/hashicorp/nomad/issues/10445
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 4be1: API error (400): mounting \"/srv/nomad/client/csi/node/nas/per-alloc/7c1d/books/rw-block-device-single-node-writer\" to rootfs at \"/data\" caused: not a directory" failed=false
+  - fires: false
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="Failed to start container 4be1: API error (400): mounting \"/srv/a.conf\" to rootfs at \"/data\" caused: not a directory" failed=false

@@ -263,7 +263,9 @@ id: vault-oidc-redirect-refused
 title: Vault's OIDC role does not allow the redirect address
 severity: warning
 per: node
-when: has("unauthorized redirect_uri", "Unable to authorize role", "Missing auth_url. Please check")
+when: >-
+  has("unauthorized redirect_uri", "Unable to authorize role", "Missing auth_url. Please check") &&
+  !has("Provider.AuthURL", "Unexpected response code")
 explains: [vault-api-error, vault-permission-denied, vault-agent-login-failed]
 cause: >-
   The address that the UI or CLI asks to come back to is not in the role's `allowed_redirect_uris`, or the role does not
@@ -278,3 +280,6 @@ tests:
   - fires: false
     log: |
       [INFO]  core: enabled credential backend: path=sso/ type=oidc
+  - fires: false
+    log: |
+      Error performing login: Unexpected response code: 500 (failed to generate auth URL: Provider.AuthURL: unauthorized redirect_uri)

@@ -423,3 +423,35 @@ tests:
   - fires: false
     log: |
       [INFO]  expiration: lease restore complete
+---
+id: vault-storage-not-writable
+title: Vault cannot write to its data directory
+severity: critical
+per: node
+when: >-
+  has("failed to persist keyring", "failed to initialize barrier", "failed to write seal configuration") &&
+  has("permission denied", "read-only file system") && has("mkdir ", "open /")
+explains: [vault-api-error, vault-permission-denied, vault-not-initialized]
+cause: >-
+  The `path` of the `storage` block belongs to another user, or is mounted read-only. A fresh volume belongs to root,
+  and Vault runs as `vault`.
+fix: >-
+  Give the directory to Vault's user (`chown -R vault:vault PATH`; UID 100 in the official image), or use `/vault/file`,
+  which that image prepares. Then run `vault operator init` again.
+tests:
+  - fires: true
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/sys/init
+      Code: 400. Errors:
+
+      * failed to initialize barrier: failed to persist keyring: mkdir /srv/vault/core: permission denied
+  - fires: false
+    log: |
+      Error making API request.
+
+      URL: PUT https://vault.corp.test:8200/v1/sys/init
+      Code: 400. Errors:
+
+      * failed to initialize barrier: failed to persist keyring: Unexpected response code: 403
