@@ -83,7 +83,7 @@ func (f *Filter) skipPlain(start, hit int) (end int, done bool) {
 	e := &f.event
 	e.Raw, e.Line, e.Time, e.Cut, e.offset = trimRight(s), f.lineNumber(start), at, false, start
 	f.record.end, f.plain = end, e.Raw
-	f.shape = f.hashBody(^f.origin, e.Raw[bracket:], f.anyIDs)
+	f.shape = f.hashBody(^f.origin, f.anyIDs, e.Raw[bracket:])
 	return end, f.Memo.Recall(f.shape, e, f.ids)
 }
 

@@ -64,10 +64,11 @@ func (f *Filter) shapeOf(e *Event, body string) uint64 {
 	if env.kind != "" {
 		shape = shape*odd + f.hash(env.kind, env.host, env.unit, env.container, env.file, env.alloc, env.task, env.job, env.stream, env.cluster, env.level)
 	}
+	anyIDs := f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen
 	if before, after, dated := cutOwnTime(e.Format, body); dated {
-		shape, body = shape*odd+maphash.String(f.seed, before), after
+		return f.hashBody(shape, anyIDs, before, after)
 	}
-	return f.hashBody(shape, body, f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen)
+	return f.hashBody(shape, anyIDs, body)
 }
 
 // cutOwnTime cuts a record's time out of a format that has it among the fields. An event does not keep that field.
@@ -76,7 +77,7 @@ func cutOwnTime(format, body string) (before, after string, dated bool) {
 	case formatJSON:
 		const key = `"@timestamp":"`
 		if at := scan.IndexFold(body, key); at > 0 && body[at:at+len(key)] == key {
-			before, after, dated = body[:at], body[at+len(key):], !strings.Contains(body[1:at], "{")
+			before, after, dated = body[:at], body[at+len(key):], !strings.Contains(body[1:at], `{"`) && !strings.Contains(body[1:at], `{ `)
 		}
 	case formatLogfmt:
 		if before, after, dated = strings.Cut(body, "time="); !dated {
@@ -90,8 +91,15 @@ func cutOwnTime(format, body string) (before, after string, dated bool) {
 	return before, after[n:], dated
 }
 
-func (s *shaper) hashBody(shape uint64, body string, anyIDs bool) uint64 {
+func (s *shaper) hashBody(shape uint64, anyIDs bool, parts ...string) uint64 {
 	s.ids, s.places = s.ids[:0], 0
+	for _, part := range parts {
+		shape = s.hashPart(shape, anyIDs, part)
+	}
+	return shape
+}
+
+func (s *shaper) hashPart(shape uint64, anyIDs bool, body string) uint64 {
 	from := 0
 	for at := 0; anyIDs && len(s.ids) < MaxIDs; at += uuidLen {
 		if at = scan.IndexID(body, at); at < 0 {

@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	memoSets    = 1 << 11
-	idleRecalls = 64
+	memoSets = 1 << 11
+	// maxMemoBytes is how much is put into a memo before it starts anew.
+	maxMemoBytes = 8 << 20
+	idleRecalls  = 64
 	// sightingsToProve is how often a shape must come before it pays to prove that its verdict holds for any IDs.
 	sightingsToProve = 6
 	countBits        = 3
@@ -24,7 +26,7 @@ type memo struct {
 		shape   uint64
 		verdict *verdict
 	}
-	replaced int
+	replaced, bytes int
 
 	// Of the record that was asked about: its key, the IDs which that leaves out, and how many records it stands for.
 	asked uint64
@@ -46,6 +48,10 @@ func (m *memo) get(shape uint64) *verdict {
 }
 
 func (m *memo) put(shape uint64, v *verdict) {
+	if m.bytes += v.size(); m.bytes > maxMemoBytes {
+		clear(m.sets[:])
+		m.bytes = v.size()
+	}
 	set := &m.sets[shape%memoSets]
 	for i := range set {
 		if set[i].verdict == nil || set[i].shape == shape {

@@ -60,6 +60,7 @@ func TestRulesThatReadIDsSeeEachOne(t *testing.T) {
 	const at, a, b = "2031-03-01T00:00:00.000Z [INFO]  client: ", "11111111-2222-3333-4444-555555555555", "66666666-7777-8888-9999-000000000000"
 	log := strings.Join(withNewIDs([]string{
 		at + "plan rejected: alloc_id=" + a + " eval_id=" + b,
+		`{"@level":"info","@message":"volume busy {in} ` + a + `","@timestamp":"2031-03-01T00:00:00Z","alloc_id":"` + a + `","volume":"` + b + `"}`,
 		at + "lease lost for " + b + ": alloc_id=" + a,
 		at + "volume busy in " + a + ": alloc_id=" + a + " volume=vol-" + b,
 		at + "volume busy in " + b + ": alloc_id=" + a + " volume=vol-" + a,

@@ -37,6 +37,23 @@ type template struct {
 
 func (v *verdict) isIdle() bool { return len(v.signal.Matches) == 0 && !v.troubled && v.fact == nil }
 
+// size is about the memory that a verdict holds.
+func (v *verdict) size() int {
+	size := 512 + len(v.signal.Task) + len(v.signal.Job) + len(v.signal.Host)
+	for _, match := range v.signal.Matches {
+		for _, value := range match.Values {
+			size += 16 + len(value)
+		}
+	}
+	if v.blanks != nil {
+		size += len(v.blanks.printed)
+	}
+	if v.fact != nil {
+		size += 256 + len(v.fact.Value)
+	}
+	return size
+}
+
 // clone shares nothing that a batch has, or that will change.
 func (v *verdict) clone() *verdict {
 	c := *v

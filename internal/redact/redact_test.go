@@ -24,6 +24,7 @@ var cases = []string{
 	`failed to revoke token: «UUID»: permission denied`,
 	`password: «swordfish»`,
 	`tokens=[«UUID» «UUID»] alloc_id=UUID`,
+	`tokens=[<nil> «UUID»]`,
 	`tokens="[«UUID» «UUID»]" alloc_id=UUID`,
 	`tokens=["«UUID»" "«UUID»" , "«UUID»"] UUID`,
 	`tokens=[ «UUID» [redacted] «UUID» ] UUID`,

@@ -57,7 +57,9 @@ func (sc *scanner) list(c context, start int) {
 	}
 	for i-max(start, sc.done) < glance {
 		end := i + len(Marker)
-		if !strings.HasPrefix(s[i:], Marker) {
+		if strings.HasPrefix(s[i:], "<nil>") {
+			end = i + len("<nil>")
+		} else if !strings.HasPrefix(s[i:], Marker) {
 			end = sc.value(c, i)
 		}
 		if !enclosed {
