@@ -167,7 +167,8 @@ cause: >-
   Enterprise edition. Downgrades are not supported.
 fix: >-
   Run the version that wrote it, or upgrade. For a damaged snapshot, if the other servers have a leader, move this one's
-  data directory aside and let it rejoin. Otherwise restore a backup with `nomad operator snapshot restore`.
+  data directory aside and let it rejoin. Otherwise restore a backup with `nomad operator snapshot restore`, or
+  `consul snapshot restore` for Consul.
 tests:
   - fires: true
     log: |
@@ -177,6 +178,12 @@ tests:
       [INFO]  nomad.raft: restored from snapshot: id=4-9120-1700000
   - fires: true
     log: '[ERROR] nomad.raft: failed to open snapshot: id=4-90-1700 error="open meta.json: no such file or directory"'
+  - fires: true
+    log: |
+      ==> Error starting agent: server setup failed: Failed to start Raft: recovery failed: failed to restore any of the available snapshots
+  - fires: true
+    log: |
+      [ERROR] agent: Error starting agent: error="Failed to start Consul server: Failed to start Raft: recovery failed: failed to restore any of the available snapshots"
 ---
 id: raft-log-corrupt
 title: A server's Raft log is damaged
@@ -242,7 +249,8 @@ severity: critical
 per: node
 when: >-
   has("recovery failed to parse peers.json", "failed to delete peers.json",
-  "refused to recover cluster with no initial state", "Raft: recovery failed")
+  "refused to recover cluster with no initial state", "Raft: recovery failed") &&
+  !has("failed to restore any of the available snapshots")
 explains: [consul-config-syntax, agent-start-failed, raft-server-address-changed]
 cause: >-
   The server found `raft/peers.json` and could not apply it. The file is malformed or in the format of another Raft
@@ -258,6 +266,9 @@ tests:
   - fires: false
     log: |
       [INFO]  nomad: found peers.json file, recovering Raft configuration...
+  - fires: false
+    log: |
+      ==> Error starting agent: server setup failed: Failed to start Raft: recovery failed: failed to restore any of the available snapshots
 ---
 id: raft-apply-unknown-type
 title: A server cannot apply an entry in the Raft log

@@ -8,7 +8,7 @@ when: >-
   (has("failed to parse config") && has("Failed Validation", "running driver failed", "Driver Failure", "Invalid label",
   "Unknown variable", "No argument or block type is named")) || (event == "Failed Validation" && has("argument",
   "attribute", "variable"))) && !has("failed to identify user", "is disallowed", "parsing plugin configurations",
-  "plugin loader")
+  "plugin loader", "Root value must be object")
 capture:
   key: extract(text, `(?:is named|argument named|variable named|The argument) "([^"]+)"`)
 explains: [task-driver-failure, task-validation-failed]
@@ -29,6 +29,35 @@ tests:
         failed to parse config: line 3
   - fires: false
     log: '[ERROR] client.alloc_runner.task_runner: running driver failed: alloc_id=9f6fd95b-8052-48b0-87f0-4f3039e2c4dc task=cart error="failed driver config validation: failed to identify user \"cart\": user: unknown user cart"'
+---
+id: driver-config-missing
+title: A task has no config block
+severity: critical
+per: alloc
+when: >-
+  has("Root value must be object") && (has("failed to parse config") || text startsWith "* Root value") &&
+  !has("parsing plugin configurations", "plugin loader")
+explains: [task-driver-failure, task-validation-failed]
+cause: >-
+  The task names a driver but gives it no `config`. The servers accept such a job, and the client then finds nothing
+  where it expects the driver's settings.
+fix: >-
+  Add a `config` block to the task, with at least `image` for Docker or `command` for `exec` and `raw_exec`. In a job
+  sent as JSON, that is the task's `Config` object.
+references:
+  - https://github.com/hashicorp/nomad/issues/9497
+tests:
+  - fires: true
+    log: |
+      [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Failed Validation" msg="2 errors occurred: * failed to parse config: * Root value must be object" failed=false
+  - fires: true
+    log: |
+      2 errors occurred:
+      	* failed to parse config:
+      	* Root value must be object
+  - fires: false
+    log: |
+      Error parsing job file from ledger.json: ledger.json:1,1-2: Root value must be object
 ---
 id: driver-capability-not-allowed
 title: A task asks for Linux capabilities that the driver does not allow
@@ -215,7 +244,7 @@ severity: critical
 per: node
 when: >-
   has("unable to find the nomad binary") || (has("fork/exec ") && has("no such file or directory") && text matches
-  `fork/exec \S*/nomad(?: \(deleted\)|;\w+|\.dpkg-\w+|\.exe)?: no such`)
+  `fork/exec \S*/nomad(?: \(deleted\)|;\w+)?: no such`)
 explains: [exec-launch-failed, task-logmon-start-failed, docker-logger-failed, plugin-start-failed,
   artifact-download-failed]
 cause: >-

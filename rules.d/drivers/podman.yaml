@@ -147,7 +147,7 @@ fix: >-
   restart that service. The host needs cgroups v2.
 references:
   - https://github.com/podman-container-tools/podman/issues/25824
-  - https://github.com/podman-container-tools/podman/issues/4707
+  - https://github.com/podman-container-tools/podman/issues/16529
 tests:
   - fires: true
     log: |
@@ -184,7 +184,8 @@ title: Rootless Podman may not publish a port below 1024
 severity: critical
 per: alloc
 when: >-
-  has("cannot expose privileged port") || has("pasta failed") && has("Failed to bind port") && has("Permission denied")
+  has("cannot expose privileged port") || has("pasta failed") && has("Permission denied") &&
+  has("Failed to bind port", "Listen failed for HOST")
 explains: [podman-create-failed, docker-oci-create-failed]
 cause: A rootless container's ports are opened by its unprivileged user, and the kernel keeps low ports for root.
 fix: >-
@@ -197,6 +198,9 @@ tests:
   - fires: false
     log: |
       [INFO]  client.alloc_runner.task_runner: Task event: alloc_id=7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35 task=ledger type="Driver Failure" msg="rpc error: code = Unknown desc = failed to start task, could not start container: cannot start container, status code: 500: {\"message\":\"rootlessport listen tcp 10.8.0.4:8443: bind: address already in use\"}" failed=false
+  - fires: true
+    log: |
+      Driver Failure: could not start container: pasta failed with exit code 1: Listen failed for HOST TCP port */443: Permission denied
 ---
 id: podman-network-failed
 title: Podman cannot set up a container's network
@@ -204,8 +208,8 @@ severity: critical
 per: alloc
 when: >-
   has("could not start container", "could not create container") && has("netavark", "slirp4netns", "pasta failed",
-  "could not find pasta", "aardvark-dns") && !has("address already in use", "Failed to bind port") ||
-  has("verify with: podman network ls")
+  "could not find pasta", "aardvark-dns") && !has("address already in use", "Failed to bind port",
+  "Listen failed for HOST") || has("verify with: podman network ls")
 fallback: true
 explains: [podman-create-failed]
 cause: >-

@@ -573,7 +573,7 @@ fix: >-
   Wrap the plugin's settings in `"plugins": [ … ]`, beside `cniVersion` and `name`, in a file that ends in `.conflist`.
   Then restart the client.
 references:
-  - https://github.com/hashicorp/nomad/issues/12120
+  - https://github.com/hashicorp/nomad/issues/19816
 tests:
   - fires: true
     log: |

@@ -117,7 +117,7 @@ tests:
     log: 'Driver Failure: driver failed programming external connectivity: port is already allocated'
   - fires: false
     log: |
-      time="2031-03-04T10:00:00Z" level=warning msg="failed to delete iptables rule: No chain/target/match by that name"
+      time="2031-03-04T10:00:00Z" level=warning msg="Failed to delete ICC drop rule" error="iptables: No chain/target/match by that name."
 ---
 id: cni-firewalld-failed
 title: firewalld refused an allocation's address

@@ -79,8 +79,8 @@ severity: warning
 per: job
 when: >-
   has("cannot unmarshal") && has("api.JobRegisterRequest", "api.JobPlanRequest", "Go struct field Job",
-  ".Job.TaskGroups", "api.JobsParseRequest") || has("Job must be specified") || has("invalid key: Job",
-  "No argument or block type is named \"Job\"")
+  ".Job.TaskGroups", "api.JobsParseRequest") || has("Job must be specified") ||
+  text contains "invalid key: Job" || text contains "No argument or block type is named \"Job\""
 explains: [job-rejected, job-syntax-error]
 cause: >-
   The API takes the job's API form inside `{"Job": …}`. That is not HCL written as JSON: its keys differ, and durations
@@ -100,6 +100,9 @@ tests:
   - fires: true
     log: |
       Error getting job struct: Error parsing job file from ledger.json: 1 error(s) occurred: * invalid key: Job
+  - fires: false
+    log: |
+      ==> Error loading configuration from /etc/nomad.d/ledger.hcl: invalid key: job
 ---
 id: job-variable-unset
 title: The job file uses a variable that has no value

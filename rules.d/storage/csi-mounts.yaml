@@ -279,7 +279,7 @@ when: >-
   "read_only setting incompatible", "unknown volume attachment mode", "unknown volume access mode",
   "cannot change attachment mode of claimed volume", "volume must have an attachment mode",
   "volume must have an access mode") || has("csi_hook", "CSI.Controller", "CSI.Node") && has("capability not supported",
-  "capabilities not supported", "unsupported access mode", "access mode not supported", "access mode is not supported",
+  "capabilities not supported", "unsupported access mode", "access mode not supported",
   "multi node access modes are only supported")
 explains: [csi-node-mount-failed, csi-controller-failed, csi-mount-failed]
 cause: >-
@@ -351,7 +351,7 @@ id: csi-volume-wrong-zone
 title: A CSI volume is in another zone than its node
 severity: critical
 per: alloc
-when: has("InvalidVolume.ZoneMismatch", "not in the same availability zone", "is not in the same zone as")
+when: has("InvalidVolume.ZoneMismatch", "not in the same availability zone")
 task_output: true
 explains: [csi-controller-failed, csi-mount-failed, csi-plugin-call-failed]
 cause: >-
@@ -432,7 +432,7 @@ id: csi-rbd-features-unsupported
 title: The kernel cannot map a Ceph image with these features
 severity: critical
 per: alloc
-when: has("RBD image feature set mismatch", "image uses unsupported features")
+when: has("RBD image feature set mismatch") || has("image uses unsupported features") && has("rbd")
 explains: [csi-node-mount-failed, csi-mount-failed]
 cause: The RBD image has features that this node's kernel does not know, such as object-map or fast-diff.
 fix: >-

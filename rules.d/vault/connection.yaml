@@ -193,7 +193,7 @@ fix: >-
   Set `api_addr` (or `VAULT_API_ADDR`) on every server to its `https://` address, or to that of the load balancer that
   ends TLS, and restart them.
 references:
-  - https://github.com/hashicorp/vault/issues/1184
+  - https://github.com/hashicorp/vault/issues/1120
 tests:
   - fires: true
     log: |
@@ -212,8 +212,8 @@ when: >-
 explains: [vault-api-error, vault-permission-denied, vault-agent-login-failed, vault-token-failed,
   template-vault-query-failed]
 cause: >-
-  The client got a web page where it expects JSON. The address has a path such as `/ui`, or a proxy or sign-in page
-  answers.
+  The client got a web page where it expects JSON. The address has the wrong scheme or a path such as `/ui`, or a proxy
+  or sign-in page answers.
 fix: >-
   Set `VAULT_ADDR` or `address` to scheme, host and port only. Check it with `curl ADDRESS/v1/sys/health`, and exempt
   `/v1/` from the proxy's sign-in.

@@ -12,7 +12,7 @@ fix: >-
   Compare `vault auth list` and `vault list auth/MOUNT/role` with the URL. Set the client's `mount_path` (the
   `vault.hashicorp.com/auth-path` annotation for the injector) and role to match, or create the role there.
 references:
-  - https://github.com/hashicorp/vault/issues/12038
+  - https://github.com/spring-cloud/spring-cloud-vault/issues/353
 tests:
   - fires: true
     log: |
@@ -45,8 +45,8 @@ severity: critical
 per: node
 when: >-
   has("login unauthorized due to") || has("auth.kubernetes") && has("login unauthorized") ||
-  has("Error making API request") && has("/kubernetes", "/k8s") && has("/login") && has("permission denied",
-  "\" is invalid", "invalid issuer", "service account unauthorized")
+  has("Error making API request") && has("/v1/auth/") && has("/kubernetes", "/k8s") && has("/login") &&
+  has("permission denied", "\" is invalid", "invalid issuer", "service account unauthorized")
 explains: [vault-api-error, vault-permission-denied, vault-agent-login-failed]
 cause: >-
   Vault has the Kubernetes API review each token, and that failed. The `token_reviewer_jwt` has expired or lacks rights,
@@ -57,7 +57,7 @@ fix: >-
   error, set `issuer` or `disable_iss_validation=true`.
 references:
   - https://github.com/hashicorp/vault/issues/12509
-  - https://github.com/hashicorp/vault-helm/issues/562
+  - https://github.com/hashicorp/vault/issues/15430
 tests:
   - fires: true
     log: |
@@ -83,6 +83,14 @@ tests:
       Error making API request.
 
       URL: GET https://vault.corp.test:8200/v1/kv/data/kubernetes
+      Code: 403. Errors:
+
+      * permission denied
+  - fires: false
+    log: |
+      Error making API request.
+
+      URL: GET https://vault.corp.test:8200/v1/kv/data/k8s/login
       Code: 403. Errors:
 
       * permission denied

@@ -153,8 +153,6 @@ fix: >-
   Run `vault status` on every server, and unseal or start enough of them for a quorum. With Consul storage, check that
   Consul has a leader. Check that `cluster_addr` (port 8201) is reachable between them. If most Raft peers are gone for
   good, recover with `peers.json`.
-references:
-  - https://github.com/hashicorp/vault/issues/2055
 tests:
   - fires: true
     log: |
@@ -221,8 +219,8 @@ title: Vault cannot lock its memory, and will not start
 severity: critical
 per: node
 when: >-
-  has("Failed to lock memory") || has("unable to set CAP_SETFCAP effective capability",
-  "vault: Operation not permitted")
+  has("Failed to lock memory", "exec: vault: Operation not permitted", "bin/vault: Operation not permitted") ||
+  has("unable to set CAP_SETFCAP effective capability") && (source != "task" || task contains "vault")
 explains: [agent-start-failed, agent-service-failed, host-memory-exhausted, task-exited-nonzero]
 task_output: true
 cause: >-
@@ -241,6 +239,17 @@ tests:
   - fires: true
     log: |
       unable to set CAP_SETFCAP effective capability: Operation not permitted
+  - fires: false
+    log: |
+      chown: /srv/vault: Operation not permitted
+  - fires: true
+    files:
+      alloc/7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35/alloc/logs/vault.stderr.0: |
+        unable to set CAP_SETFCAP effective capability: Operation not permitted
+  - fires: false
+    files:
+      alloc/7c1d9e42-5b3a-4f60-8d17-2a9e6c0b4f35/alloc/logs/ledger.stderr.0: |
+        unable to set CAP_SETFCAP effective capability: Operation not permitted
 ---
 id: vault-rate-limited
 title: Vault refuses requests over a quota
@@ -387,7 +396,8 @@ severity: critical
 per: cluster
 when: >-
   has("failed to create audit entry", "failed to setup audit table", "backend failed to log request",
-  "backend failed to log response", "audit backend failed test message", "audit sanity check failed")
+  "backend failed to log response", "audit backend failed test message", "sanity check failed; unable to open") &&
+  !has("context canceled")
 explains: [vault-unseal-setup-failed, vault-api-error]
 cause: >-
   The device's file, socket or syslog cannot be reached from this server. When no other device works, Vault refuses
@@ -408,3 +418,9 @@ tests:
   - fires: false
     log: |
       [INFO]  core: enabled audit backend: path=trail/ type=file
+  - fires: true
+    log: |
+      Error enabling audit device: sanity check failed; unable to open "/srv/trail/audit.log" for writing: permission denied
+  - fires: false
+    log: |
+      [ERROR] audit: backend failed to log response: backend=trail/ error="context canceled"

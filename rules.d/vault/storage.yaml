@@ -318,7 +318,7 @@ severity: critical
 per: node
 when: >-
   has("node is not the leader") && has("core: failed to create token", "barrier auto rotation", "failed to persist",
-  "expiration: ")
+  "expiration: ") && source not in ["nomad", "consul"]
 for: 1m
 quiet: 10m
 clear: {when: 'has("pre-seal teardown complete", "entering standby mode", "acquired lock, enabling active operation")'}
@@ -346,7 +346,9 @@ id: vault-entry-too-large
 title: An entry is too large for Vault's storage
 severity: warning
 per: cluster
-when: has("put failed due to value being too large", "Item size has exceeded the maximum allowed size")
+when: >-
+  has("put failed due to value being too large") || has("Item size has exceeded the maximum allowed size") &&
+  (source == "vault" || has("Error making API request"))
 explains: [vault-api-error, vault-rollback-failed]
 cause: >-
   The storage backend limits each entry: 1 MiB with Raft and 512 KiB with Consul by default, and 400 KB with DynamoDB. A
@@ -355,7 +357,7 @@ fix: >-
   Split the secret or keep the file elsewhere, or tidy the PKI mount. Otherwise raise `max_entry_size` in the Raft
   `storage` block, or `kv_max_value_size` and `txn_max_req_len` in Consul, at a cost to stability.
 references:
-  - https://github.com/hashicorp/vault/issues/23793
+  - https://github.com/hashicorp/vault/issues/30866
 tests:
   - fires: true
     log: |
@@ -406,7 +408,7 @@ id: vault-dynamodb-throttled
 title: DynamoDB throttles Vault's storage
 severity: critical
 per: cluster
-when: has("ProvisionedThroughputExceededException") && source != "task"
+when: has("ProvisionedThroughputExceededException") && (source == "vault" || has("Error making API request"))
 explains: [vault-api-error, vault-unseal-setup-failed, vault-rollback-failed]
 cause: >-
   The table has less capacity than Vault uses. A table that Vault creates gets 5 read and 5 write units, and loading the
@@ -423,6 +425,9 @@ tests:
   - fires: false
     log: |
       [INFO]  expiration: lease restore complete
+  - fires: false
+    log: |
+      Mar  4 10:12:01 wk-3 ledger[640]: saving an order: ProvisionedThroughputExceededException
 ---
 id: vault-storage-not-writable
 title: Vault cannot write to its data directory
