@@ -56,6 +56,7 @@ func TestSoak(t *testing.T) {
 		case 3:
 			cluster.moveLeader("allocwatch-signals", 0)
 		case 5:
+			g.awaitBalance(partitions) // a member that finds no broker at its start ends, as it should
 			cluster.restart(func() { time.Sleep(3 * time.Second) })
 		}
 	}
