@@ -5,8 +5,9 @@ severity: critical
 per: alloc
 when: >-
   has("failed to launch logmon process", "failed to start logmon", "hook \"logmon\" failed", "Task hook failed: logmon",
-  "logmon: rpc error: code = Unavailable", "logmon: Unrecognized remote plugin") && !has("plugin is shut down",
-  "the client connection is closing", "context canceled")
+  "logmon: rpc error: code = Unavailable desc = transport is closing",
+  "logmon: rpc error: code = Unavailable desc = connection error", "logmon: Unrecognized remote plugin") &&
+  !has("plugin is shut down", "the client connection is closing", "context canceled")
 unless: {when: agent_stopping, per: node, within: 1m}
 explains: [task-prestart-failed]
 cause: >-
