@@ -45,7 +45,6 @@ type outlines struct {
 	// A slot has the top bits of an outline's sum, and below them the index of its first mark. It is 0 if free.
 	slots   [1 << slotBits]uint64
 	count   int
-	full    bool
 	marks   []mark
 	blurred []byte
 	found   []Hit
@@ -99,7 +98,7 @@ func (s *LineScanner) AppendLineHits(hits []Hit, text string) []Hit {
 	s.sums = slices.Grow(s.sums[:0], summed)[:summed]
 	sumLines(s.sums, text, s.ends, &s.seed)
 
-	if s.full {
+	if s.isFull() {
 		s.forget()
 	}
 	// In a loop of their own, these loads overlap.
@@ -183,16 +182,13 @@ func (o *outlines) firstMark(sum uint64) int {
 
 // learn scans an outline that comes a second time, which most never do, and returns its first mark. Else it returns 0.
 func (o *outlines) learn(sum uint64, line string, literals []string) int {
-	if seen, tag := &o.seenOnce[sum%uint64(len(o.seenOnce))], uint16(sum>>48); *seen != tag || o.full || len(line) > maxLearned {
+	if seen, tag := &o.seenOnce[sum%uint64(len(o.seenOnce))], uint16(sum>>48); *seen != tag || o.isFull() || len(line) > maxLearned {
 		*seen = tag
 		return 0
 	}
 	o.blurred = appendBlurred(o.blurred[:0], line)
 	blurred := view(o.blurred)
 	if o.found = o.scanner.AppendHits(o.found[:0], blurred); len(o.found) > maxLearned {
-		return 0
-	}
-	if o.full = o.count == maxOutlines || len(o.marks)+len(o.found) >= maxMarks; o.full {
 		return 0
 	}
 	first := noMarks
@@ -212,9 +208,14 @@ func (o *outlines) learn(sum uint64, line string, literals []string) int {
 	return first
 }
 
+// isFull reports whether one more outline might not fit.
+func (o *outlines) isFull() bool {
+	return o.count == maxOutlines || len(o.marks)+maxLearned >= maxMarks
+}
+
 func (o *outlines) forget() {
 	clear(o.slots[:])
-	o.count, o.full, o.marks = 0, false, append(o.marks[:0], make([]mark, noMarks+1)...)
+	o.count, o.marks = 0, append(o.marks[:0], make([]mark, noMarks+1)...)
 }
 
 // blur makes one value of at least the bytes that sumLines does. It folds letter case first, as a search does.
