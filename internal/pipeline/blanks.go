@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -76,15 +75,13 @@ func (m *Matcher) fill(v *verdict, ids []string) (filled *verdict, alloc string)
 		}
 	}
 	if b.values {
-		filled.signal.Matches = slices.Clone(v.signal.Matches)
-		for i := range filled.signal.Matches {
-			values := slices.Clone(v.signal.Matches[i].Values)
-			for j, value := range values {
+		filled.signal.Matches = cloneMatches(v.signal.Matches)
+		for _, match := range filled.signal.Matches {
+			for i, value := range match.Values {
 				if indexBlank(value) >= 0 {
-					values[j] = string(m.withIDs(value, ids))
+					match.Values[i] = string(m.withIDs(value, ids))
 				}
 			}
-			filled.signal.Matches[i].Values = values
 		}
 	}
 	if v.fact != nil {

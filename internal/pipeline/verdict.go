@@ -57,15 +57,20 @@ func (v *verdict) size() int {
 // clone shares nothing that a batch has, or that will change.
 func (v *verdict) clone() *verdict {
 	c := *v
-	c.signal.Matches = slices.Clone(v.signal.Matches)
-	for i := range c.signal.Matches {
-		c.signal.Matches[i].Values = slices.Clone(v.signal.Matches[i].Values)
-	}
+	c.signal.Matches = cloneMatches(v.signal.Matches)
 	if v.fact != nil {
 		fact := *v.fact
 		c.fact = &fact
 	}
 	return &c
+}
+
+func cloneMatches(matches []patterns.Match) []patterns.Match {
+	matches = slices.Clone(matches)
+	for i := range matches {
+		matches[i].Values = slices.Clone(matches[i].Values)
+	}
+	return matches
 }
 
 func (m *Matcher) judge(e *parse.Event, matches []patterns.Match) (v verdict) {
