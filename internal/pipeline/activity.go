@@ -33,13 +33,10 @@ func (a *activity) add(ticks []Tick) {
 	if a.ticks == nil {
 		a.step, a.ticks = max(a.step, 1), map[int64]Tick{}
 	}
-	for len(ticks) > 0 {
-		start := ticks[0].Second - ticks[0].Second%a.step
+	for _, t := range ticks {
+		start := t.Second - t.Second%a.step
 		sum := a.ticks[start]
-		for ; len(ticks) > 0 && ticks[0].Second-ticks[0].Second%a.step == start; ticks = ticks[1:] {
-			sum.Warnings, sum.Errors = sum.Warnings+ticks[0].Warnings, sum.Errors+ticks[0].Errors
-		}
-		a.ticks[start] = Tick{start, sum.Warnings, sum.Errors}
+		a.ticks[start] = Tick{start, sum.Warnings + t.Warnings, sum.Errors + t.Errors}
 	}
 	if len(a.ticks) > maxTicks {
 		*a = a.coarser(nextStep(a.step))
