@@ -101,13 +101,7 @@ func (in incident) distinct(of func(*patterns.Finding) []string) []string {
 
 // splitEvidence parts the records that matched from the last lines that a task wrote.
 func splitEvidence(all []patterns.Evidence) (records, stderr []patterns.Evidence) {
-	for _, e := range all {
-		if e.Stderr {
-			stderr = append(stderr, e)
-		} else {
-			records = append(records, e)
-		}
-	}
+	stderr, records = partition(all, func(e patterns.Evidence) bool { return e.Stderr })
 	return records, stderr
 }
 
@@ -320,12 +314,16 @@ func widen(first, last, from, until time.Time) (time.Time, time.Time) {
 
 // splitSkipped parts input that should have been readable from input that was no log.
 func splitSkipped(all []ingest.Skip) (failed, passed []ingest.Skip) {
-	for _, skip := range all {
-		if skip.Failed {
-			failed = append(failed, skip)
+	return partition(all, func(skip ingest.Skip) bool { return skip.Failed })
+}
+
+func partition[T any](all []T, fits func(T) bool) (fitting, others []T) {
+	for _, item := range all {
+		if fits(item) {
+			fitting = append(fitting, item)
 		} else {
-			passed = append(passed, skip)
+			others = append(others, item)
 		}
 	}
-	return failed, passed
+	return fitting, others
 }
