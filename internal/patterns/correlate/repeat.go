@@ -37,7 +37,7 @@ func (c *Correlator) isRepeat(l *log, s *patterns.Signal) bool {
 	if s.TaskEvent {
 		step, around = taskEventSkew, 1
 	}
-	keyAt := func(offset int64) uint64 { return s.Print + uint64(s.Time/step+offset)*0x9e3779b97f4a7c15 }
+	keyAt := func(offset int64) uint64 { return s.Print + uint64(s.Time/step+offset)*odd }
 	if len(c.logs) == 1 && !c.options.Live {
 		if len(c.unindexed) == 2*c.prints.limit {
 			c.unindexed = slices.Delete(c.unindexed, 0, c.prints.limit)
