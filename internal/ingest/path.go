@@ -21,7 +21,7 @@ func TaskLog(path string) (alloc, task, stream string, ok bool) {
 			continue
 		}
 		for part := range strings.FieldsFuncSeq(dir, func(r rune) bool { return r == '/' || r == '\\' }) {
-			if IsUUID(part) {
+			if scan.IsID(part) {
 				alloc = part
 			}
 		}
@@ -29,6 +29,3 @@ func TaskLog(path string) (alloc, task, stream string, ok bool) {
 	}
 	return "", "", "", false
 }
-
-// IsUUID reports whether s is an ID as Nomad writes them: 8-4-4-4-12 lower-case hexadecimal digits.
-func IsUUID(s string) bool { return scan.IsID(s) }

@@ -3,7 +3,7 @@ package parse
 import (
 	"strings"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 // FactKind says which of a Fact's fields are set.
@@ -62,7 +62,7 @@ func FactOf(e *Event) (Fact, bool) {
 		f.Namespace, f.Group, f.NodeID, f.NodeName = e.Field("namespace"), e.Field("group"), e.Node, e.Field("node_name")
 	case e.Node != "" && e.Field("node_name") != "" && (e.Logger == "state.node" || strings.Contains(e.Message, "introduction token")):
 		f.Kind, f.NodeID, f.NodeName = FactNode, e.Node, e.Field("node_name")
-	case e.Alloc != "" && strings.Contains(e.Message, "for previous alloc to") && ingest.IsUUID(e.Field("previous_alloc")):
+	case e.Alloc != "" && strings.Contains(e.Message, "for previous alloc to") && scan.IsID(e.Field("previous_alloc")):
 		f.Kind, f.Alloc, f.Previous = FactAlloc, e.Alloc, e.Field("previous_alloc")
 	case e.Message == "started client" && e.Node != "":
 		f.Kind, f.NodeID = FactAgent, e.Node
@@ -154,7 +154,7 @@ func promptFact(f *Fact, s string) {
 			case word == "-n" || word == "-c" || word == "-namespace" || word == "-address" || word == "-token":
 				i++
 			case word[0] == '-' || strings.HasSuffix(verb, "plan"):
-			case f.Alloc == "" && f.Job == "" && (ingest.IsUUID(word) || allocID(word) == word):
+			case f.Alloc == "" && f.Job == "" && (scan.IsID(word) || allocID(word) == word):
 				f.Alloc = word
 			case f.Alloc == "" && f.Job == "":
 				f.Job = word

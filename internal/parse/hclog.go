@@ -1,6 +1,10 @@
 package parse
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/allocwatch/allocwatch/internal/scan"
+)
 
 // parseHCLog reads "logger: message: key=value …", with all the lines of its record.
 func (p *Parser) parseHCLog(e *Event, s string) {
@@ -175,7 +179,7 @@ func (p *Parser) joinText(e *Event, head string) string {
 	for i := range e.Fields {
 		// A rule that looks for "403" must not find it in an ID.
 		field := &e.Fields[i]
-		if field.Key == allocKey && len(field.Value) == uuidLen {
+		if field.Key == allocKey && len(field.Value) == scan.IDLength {
 			continue
 		}
 		if e.Type == "" || field.Value != e.Type && field.Value != e.Message {

@@ -7,10 +7,7 @@ import (
 	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
-const (
-	uuidLen   = 36
-	prefixLen = 8 // of the IDs that the nomad command prints
-)
+const prefixLen = 8 // of the IDs that the nomad command prints
 
 // identify says who wrote the event, and which allocation, task, job and node it is about.
 func (p *Parser) identify(e *Event, env *envelope) {
@@ -29,10 +26,10 @@ func (p *Parser) identify(e *Event, env *envelope) {
 			}
 		}
 	}
-	if name := first(env.container, env.unit); len(name) > uuidLen && ingest.IsUUID(name[len(name)-uuidLen:]) {
-		task = first(task, strings.Trim(name[:len(name)-uuidLen], "/-_"))
+	if name := first(env.container, env.unit); len(name) > scan.IDLength && scan.IsID(name[len(name)-scan.IDLength:]) {
+		task = first(task, strings.Trim(name[:len(name)-scan.IDLength], "/-_"))
 		if alloc == "" {
-			alloc, from = name[len(name)-uuidLen:], "the container's name"
+			alloc, from = name[len(name)-scan.IDLength:], "the container's name"
 		}
 	}
 	if alloc == "" {
@@ -77,14 +74,14 @@ func first(a, b string) string {
 
 // allocID returns the full ID or prefix that s starts with.
 func allocID(s string) string {
-	if len(s) >= uuidLen && ingest.IsUUID(s[:uuidLen]) {
-		return s[:uuidLen]
+	if len(s) >= scan.IDLength && scan.IsID(s[:scan.IDLength]) {
+		return s[:scan.IDLength]
 	}
 	if len(s) < prefixLen || len(s) > prefixLen && (isLetter(s[prefixLen]) || isDigit(s[prefixLen])) {
 		return ""
 	}
 	for i := range prefixLen {
-		if !isHex(s[i]) {
+		if !scan.IsHex(s[i]) {
 			return ""
 		}
 	}
@@ -96,7 +93,7 @@ func identifyByFields(e *Event) {
 		switch key, value := e.Fields[i].Key, e.Fields[i].Value; key {
 		case "alloc_id", "alloc", "AllocID", "allocID", "allocation_id", "alloc-id", "allocation", "task_id":
 			// A driver's task ID is <allocation>/<task>/<run>.
-			if id := allocID(value); e.Alloc == "" && id != "" && (key != "task_id" || len(id) == uuidLen) {
+			if id := allocID(value); e.Alloc == "" && id != "" && (key != "task_id" || len(id) == scan.IDLength) {
 				e.Alloc, e.AllocFrom = id, "a field"
 			}
 		case "task", "task_name":
@@ -106,7 +103,7 @@ func identifyByFields(e *Event) {
 				e.Job = value
 			}
 		case "node_id":
-			if ingest.IsUUID(value) && e.Source != SourceConsul && e.Source != SourceVault {
+			if scan.IsID(value) && e.Source != SourceConsul && e.Source != SourceVault {
 				e.Node = value
 			}
 		}
@@ -134,10 +131,10 @@ func identifyByText(e *Event) {
 		}
 		at += n
 		start := at - prefixLen
-		if start < 0 || start+uuidLen > len(s) || !ingest.IsUUID(s[start:start+uuidLen]) {
+		if start < 0 || start+scan.IDLength > len(s) || !scan.IsID(s[start:start+scan.IDLength]) {
 			continue
 		}
-		id, before, after := s[start:start+uuidLen], s[max(0, start-80):start], s[start+uuidLen:]
+		id, before, after := s[start:start+scan.IDLength], s[max(0, start-80):start], s[start+scan.IDLength:]
 		if place := allocPlace(before, after); place != "" {
 			e.Alloc, e.AllocFrom = id, place
 			if e.Task == "" && place == "the text" {
@@ -148,7 +145,7 @@ func identifyByText(e *Event) {
 		if lead := strings.TrimRight(before, ` '"`); e.Node == "" && e.Source == SourceNomad && strings.HasSuffix(lead, "node") {
 			e.Node = id
 		}
-		at = start + uuidLen - 1
+		at = start + scan.IDLength - 1
 	}
 	if _, rest, ok := strings.Cut(s, `llocation "`); ok && allocID(rest) != "" {
 		e.Alloc, e.AllocFrom = allocID(rest), "a prefix in the text"

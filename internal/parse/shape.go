@@ -64,7 +64,7 @@ func (f *Filter) shapeOf(e *Event, body string) uint64 {
 	if env.kind != "" {
 		shape = shape*odd + f.hash(env.kind, env.host, env.unit, env.container, env.file, env.alloc, env.task, env.job, env.stream, env.cluster, env.level)
 	}
-	anyIDs := f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= uuidLen
+	anyIDs := f.anyIDs && env.alloc == "" && env.file == "" && len(env.container)+len(env.unit) <= scan.IDLength
 	if before, after, dated := cutOwnTime(e.Format, body); dated {
 		return f.hashBody(shape, anyIDs, before, after)
 	}
@@ -101,11 +101,11 @@ func (s *shaper) hashBody(shape uint64, anyIDs bool, parts ...string) uint64 {
 
 func (s *shaper) hashPart(shape uint64, anyIDs bool, body string) uint64 {
 	from := 0
-	for at := 0; anyIDs && len(s.ids) < MaxIDs; at += uuidLen {
+	for at := 0; anyIDs && len(s.ids) < MaxIDs; at += scan.IDLength {
 		if at = scan.IndexID(body, at); at < 0 {
 			break
 		}
-		id := body[at : at+uuidLen]
+		id := body[at : at+scan.IDLength]
 		// Redaction and templates tell the others apart: the anonymous token is shown, and a word with no digit is kept.
 		if !scan.LooksRandom(id) {
 			continue
@@ -114,7 +114,7 @@ func (s *shaper) hashPart(shape uint64, anyIDs bool, body string) uint64 {
 		if which < 0 {
 			which, s.ids = len(s.ids), append(s.ids, id)
 		}
-		shape, from = shape*odd+maphash.String(s.seed, body[from:at])+uint64(which), at+uuidLen
+		shape, from = shape*odd+maphash.String(s.seed, body[from:at])+uint64(which), at+scan.IDLength
 		s.places++
 	}
 	return shape*odd + maphash.String(s.seed, body[from:])

@@ -13,7 +13,6 @@ func view(b []byte) string { return unsafe.String(unsafe.SliceData(b), len(b)) }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isSpace(c byte) bool  { return c == ' ' || c == '\t' }
-func isHex(c byte) bool    { return isDigit(c) || c-'a' < 6 }
 
 var keyBytes = func() (set [256]bool) {
 	for c := range set {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/allocwatch/allocwatch/internal/ingest"
 	"github.com/allocwatch/allocwatch/internal/parse"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const (
@@ -18,7 +19,6 @@ const (
 	maxWorkers = 16
 	// retained is how much input is kept, to find the full IDs of allocations that evidence names by a prefix.
 	retained = 2 << 20
-	idLength = 36
 )
 
 // Walk delivers logs, one at a time. Read is done with its input when it returns, and returns the error of reading it.
@@ -146,8 +146,8 @@ func (e *Engine) completePrefixes(blocks [][]byte) {
 func findID(blocks [][]byte, start []byte) string {
 	for _, rest := range blocks {
 		for at := bytes.Index(rest, start); at >= 0; at = bytes.Index(rest, start) {
-			if rest = rest[at:]; len(rest) >= idLength && ingest.IsUUID(string(rest[:idLength])) {
-				return string(rest[:idLength])
+			if rest = rest[at:]; len(rest) >= scan.IDLength && scan.IsID(string(rest[:scan.IDLength])) {
+				return string(rest[:scan.IDLength])
 			}
 			rest = rest[1:]
 		}

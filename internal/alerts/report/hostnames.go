@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const longestHostName = 253
@@ -49,7 +49,7 @@ func (h *hostFinder) learn(text string) {
 
 func (h *hostFinder) add(name string) {
 	name = strings.ToLower(strings.Trim(name, "._-"))
-	if len(name) > longestHostName || ingest.IsUUID(name) || strings.Trim(name, "0123456789.:") == "" || publicDomain(name) {
+	if len(name) > longestHostName || scan.IsID(name) || strings.Trim(name, "0123456789.:") == "" || publicDomain(name) {
 		return
 	}
 	// The rest is a domain, which is found by its shape, or the region that Serf appends.

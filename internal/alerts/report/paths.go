@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 // commonFolder is what the names of all sources start with, up to a separator. A report says it once.
@@ -30,7 +31,7 @@ func shortenPath(name string, width int) string {
 	}
 	parts := strings.Split(name, "/")
 	for i, part := range parts {
-		if ingest.IsUUID(part) {
+		if scan.IsID(part) {
 			parts[i] = shortID(part) + "…"
 		}
 	}

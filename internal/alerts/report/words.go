@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
 	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 // These mean the same in every format, so they are worded once.
@@ -89,7 +89,7 @@ func some(names []string, limit int) string {
 
 // shortID is the prefix that the nomad command shows and accepts.
 func shortID(id string) string {
-	if ingest.IsUUID(id) {
+	if scan.IsID(id) {
 		return id[:8]
 	}
 	return id

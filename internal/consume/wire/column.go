@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const idLength, packedID = 36, -1
@@ -48,7 +48,7 @@ func (c *column) bytes() []byte { return c.take(c.number()) }
 
 // putWord packs an ID, which is random and so most of what is left after compression, behind a length that no other word has.
 func (c *column) putWord(word []byte) {
-	if len(word) != idLength || !ingest.IsUUID(string(word)) {
+	if len(word) != idLength || !scan.IsID(string(word)) {
 		c.putBytes(word)
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/allocwatch/allocwatch/internal/ingest"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const (
@@ -23,7 +24,7 @@ func originOf(src source) ingest.Origin {
 	if _, task, stream, ok := ingest.TaskLog(file); ok {
 		o.Task, o.Stream = task, stream
 		// The whole path may have other UUIDs, such as a temporary folder's.
-		if id := fromEnd(dir, 3); ingest.IsUUID(id) {
+		if id := fromEnd(dir, 3); scan.IsID(id) {
 			o.Alloc = id
 		} else {
 			o.Alloc, _, _, _ = ingest.TaskLog(src.name)
@@ -37,7 +38,7 @@ func originOf(src source) ingest.Origin {
 		if grandparent == "server" {
 			o.Host = serverName(parent)
 		}
-	case file == "executor.out" && ingest.IsUUID(grandparent):
+	case file == "executor.out" && scan.IsID(grandparent):
 		o.Unit, o.Alloc, o.Task = "nomad", grandparent, parent
 	case file == "consul.log" && (strings.Contains(dir, "consul-debug") || strings.Contains(dir, "ConsulDebug")):
 		o.Unit = "consul"
@@ -51,7 +52,7 @@ func originOf(src source) ingest.Origin {
 		o.Unit = strings.TrimPrefix(stem, "journald-")
 	case isLog && strings.HasPrefix(stem, "docker-"):
 		name := strings.TrimPrefix(stem, "docker-")
-		if at := len(name) - 36; at > 1 && ingest.IsUUID(name[at:]) {
+		if at := len(name) - 36; at > 1 && scan.IsID(name[at:]) {
 			o.Task, o.Alloc = name[:at-1], name[at:]
 		}
 	}
@@ -86,7 +87,7 @@ func closedFolder(place string) (reason string) {
 		return "file attributes that macOS adds to an archive"
 	case "alloc", "bin", "dev", "etc", "lib", "lib32", "lib64", "proc", "run", "sbin", "sys", "usr":
 		// The exec driver links the host's system into each task's folder, and mounts the shared folder there again.
-		if ingest.IsUUID(fromEnd(place, 3)) && fromEnd(place, 4) == "alloc" && fromEnd(place, 2) != "alloc" {
+		if scan.IsID(fromEnd(place, 3)) && fromEnd(place, 4) == "alloc" && fromEnd(place, 2) != "alloc" {
 			return reasonChroot
 		}
 	}
@@ -114,7 +115,7 @@ func closedParent(place, member string) (folder, reason string) {
 func isAllocSecret(place string) bool {
 	parts := strings.Split(place, "/")
 	for i := 2; i < len(parts); i++ {
-		if (parts[i] == "secrets" || parts[i] == "private") && ingest.IsUUID(parts[i-2]) {
+		if (parts[i] == "secrets" || parts[i] == "private") && scan.IsID(parts[i-2]) {
 			return true
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
 	"github.com/allocwatch/allocwatch/internal/parse"
 	"github.com/allocwatch/allocwatch/internal/patterns"
 	"github.com/allocwatch/allocwatch/internal/scan"
@@ -227,7 +226,7 @@ func (d *directory) learnAlloc(f *parse.Fact) {
 	if f.Alloc == "" {
 		return
 	}
-	if ingest.IsUUID(f.NodeID) {
+	if scan.IsID(f.NodeID) {
 		d.learnNode(f)
 	}
 	a := d.entry(f.Alloc)

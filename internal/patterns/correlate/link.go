@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/allocwatch/allocwatch/internal/ingest"
 	"github.com/allocwatch/allocwatch/internal/patterns"
+	"github.com/allocwatch/allocwatch/internal/scan"
 )
 
 const (
@@ -329,7 +329,7 @@ func (c *Correlator) placeFit(cause, symptom *verdict, shared patterns.Scope) in
 // mayBeOneNode holds unless both are known by the same kind of name.
 func (c *Correlator) mayBeOneNode(cause, symptom *verdict) bool {
 	a, b := cause.places[0].Node, symptom.places[0].Node
-	return a.isImplicit() || b.isImplicit() || cause.nodeKey == symptom.nodeKey || !c.options.Live && ingest.IsUUID(string(a)) != ingest.IsUUID(string(b))
+	return a.isImplicit() || b.isImplicit() || cause.nodeKey == symptom.nodeKey || !c.options.Live && scan.IsID(string(a)) != scan.IsID(string(b))
 }
 
 func (c *Correlator) isClose(cause, symptom *verdict) bool {
